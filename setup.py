@@ -1,0 +1,45 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+setup(
+    name="spacy-rpee",
+    version="0.1.0",
+    description="Event extraction for spaCy: who did what to whom, where and when",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.11",
+    packages=find_packages(include=["spacy_rpee", "spacy_rpee.*"]),
+    package_data={"": ["py.typed", "*.cfg", "*.json", "*.css", "*.js", "*.html"]},
+    install_requires=[
+        "spacy>=3.8.21,<3.9",
+        "spacy-transformers>=2.0.3,<3",
+        "thinc>=10,<11",
+        "torch>=2.6",
+        "transformers>=5.27,<6",
+        "peft>=0.22",
+        "safetensors>=0.4",
+        "typer>=0.31",
+        "srsly>=2.5,<3",
+        "rich>=13",
+        "defusedxml>=0.7",
+    ],
+    extras_require={
+        "dev": ["build", "hypothesis", "mypy", "pytest", "ruff"],
+    },
+    entry_points={
+        "console_scripts": ["rpee = spacy_rpee.cli:main"],
+        "spacy_factories": [
+            "rpee = spacy_rpee.pipeline.whole:make_rpee",
+            "rpee_sentencizer = spacy_rpee.pipeline.sentencizer:make_sentencizer",
+            "rpee_encoder = spacy_rpee.pipeline.encoder:make_encoder",
+            "sesa_classifier = spacy_rpee.pipeline.sesa:make_sesa",
+            "rpee_triggers = spacy_rpee.pipeline.triggers:make_triggers",
+            "rpee_arguments = spacy_rpee.pipeline.arguments:make_arguments",
+            "rpee_cleaner = spacy_rpee.pipeline.cleaner:make_cleaner",
+        ],
+        "spacy_readers": ["spacy_rpee.Corpus.v1 = spacy_rpee.training.corpus:create_corpus"],
+        "spacy_batchers": ["spacy_rpee.Batcher.v1 = spacy_rpee.training.batching:create_batcher"],
+    },
+)

@@ -1,0 +1,19 @@
+"""Event extraction for spaCy. Importing this registers `doc._.events`."""
+
+from .docs import from_record, to_example, to_record
+from .errors import RpeeError
+from .events import Argument, Event
+from .splitting import join_docs, split_doc
+from .storage import has_events
+
+__all__ = [
+    "Argument",
+    "Event",
+    "RpeeError",
+    "from_record",
+    "has_events",
+    "join_docs",
+    "split_doc",
+    "to_example",
+    "to_record",
+]

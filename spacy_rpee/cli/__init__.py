@@ -1,0 +1,26 @@
+"""The `rpee` command."""
+
+import sys
+
+import typer
+
+from ..errors import RpeeError
+
+app = typer.Typer(
+    help="Extract events from text, and train extractors of your own.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.callback()
+def _group() -> None:
+    """Extract events from text, and train extractors of your own."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="rpee")
+    except (RpeeError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,138 @@
+"""`doc._.events`, `span._.events` and `sent._.event_types`."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from typing import Any, cast
+
+from spacy.tokens import Doc, Span, Token
+
+from . import storage
+from .errors import RpeeError
+from .records import EventRecord, extent_of, parse_events
+
+
+class _View(dict[str, Any]):
+    """Part of a record, tied to its doc. It is a dict so that `Doc.to_json` can write it."""
+
+    def __init__(self, doc: Doc, record: Mapping[str, Any]) -> None:
+        super().__init__(record)
+        self.doc = doc
+
+    @property
+    def score(self) -> float | None:
+        """The model's confidence from 0 to 1; None for gold data."""
+        return self.get("score")
+
+    def _span(self, start: int, end: int, label: str) -> Span:
+        return cast(Span, self.doc.char_span(start, end, label=label, alignment_mode="expand"))
+
+
+class Argument(_View):
+    """A span that fills a role in an event."""
+
+    @property
+    def role(self) -> str:
+        return self["role"]
+
+    @property
+    def span(self) -> Span:
+        return self._span(self["start"], self["end"], self.role)
+
+    @property
+    def ents(self) -> list[Span]:
+        """The doc's entities that overlap the argument."""
+        span, doc = self.span, self.doc
+        start, end = span.start, span.end
+        while start > 0 and doc[start].ent_iob_ == "I":
+            start -= 1
+        while end < len(doc) and doc[end].ent_iob_ == "I":
+            end += 1
+        return list(doc[start:end].ents)
+
+    def __repr__(self) -> str:
+        return f"{self.role}={self['text']!r}"
+
+
+class Event(_View):
+    """One mention of an event. It is a copy: assign to `doc._.events` to change the doc."""
+
+    @property
+    def type(self) -> str:
+        return self["type"]
+
+    @property
+    def trigger(self) -> Span:
+        return self._span(self["trigger"]["start"], self["trigger"]["end"], self.type)
+
+    @property
+    def extent(self) -> Span:
+        """From the first to the last of the trigger and the arguments."""
+        return self._span(*extent_of(cast(EventRecord, self)), self.type)
+
+    @property
+    def arguments(self) -> list[Argument]:
+        return [Argument(self.doc, argument) for argument in self["arguments"]]
+
+    @property
+    def cluster(self) -> str | int | None:
+        return self.get("cluster")
+
+    def __repr__(self) -> str:
+        return f"{self.type}({', '.join([repr(self['trigger']['text']), *map(repr, self.arguments)])})"
+
+
+def get_doc_events(doc: Doc) -> list[Event]:
+    return [Event(doc, deepcopy(event)) for event in storage.stored_events(doc)]
+
+
+def set_doc_events(doc: Doc, events: Iterable[Mapping[str, Any]] | None) -> None:
+    """Replace the events. A trigger or an argument's "span" may be a Span or Token. None unannotates."""
+    if events is None:
+        storage.store(doc, records=None, annotated=None)
+        return
+    if isinstance(events, Mapping | str):
+        raise RpeeError("doc._.events takes a list. Put the event in square brackets.")
+    storage.store_events(doc, parse_events([_with_offsets(event) for event in events], doc.text))
+
+
+def _with_offsets(value: Any) -> Any:
+    if isinstance(value, Token):
+        value = value.doc[value.i : value.i + 1]
+    if isinstance(value, Span):
+        return {"text": value.text, "start": value.start_char, "end": value.end_char}
+    if isinstance(value, list | tuple):
+        return [_with_offsets(item) for item in value]
+    if isinstance(value, Mapping):
+        plain = {key: _with_offsets(item) for key, item in value.items()}
+        if isinstance(value.get("span"), Span | Token):
+            plain.update(plain.pop("span"))
+        return plain
+    return value
+
+
+def get_span_events(span: Span) -> list[Event]:
+    events = storage.stored_events(span.doc)
+    first, last = (
+        bisect_left(events, offset, key=lambda event: event["trigger"]["start"])
+        for offset in (span.start_char, span.end_char)
+    )
+    inside = (event for event in events[first:last] if event["trigger"]["end"] <= span.end_char)
+    return [Event(span.doc, deepcopy(event)) for event in inside]
+
+
+def get_event_types(span: Span) -> dict[str, float]:
+    """The types that `sesa_classifier` found in the sentences that the span touches, with scores."""
+    sentences = storage.load(span.doc, storage.EVENT_TYPES_KEY).get("records", [])
+    first = bisect_right(sentences, span.start_char, key=lambda sentence: sentence["end"])
+    last = bisect_left(sentences, span.end_char, key=lambda sentence: sentence["start"])
+    types: dict[str, float] = {}
+    for sentence in sentences[first:last]:
+        for label, score in sentence["types"].items():
+            types[label] = max(score, types.get(label, 0.0))
+    return types
+
+
+Doc.set_extension("events", getter=get_doc_events, setter=set_doc_events, force=True)
+Span.set_extension("events", getter=get_span_events, force=True)
+Span.set_extension("event_types", getter=get_event_types, force=True)

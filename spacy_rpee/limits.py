@@ -1,0 +1,15 @@
+"""The largest input that is accepted."""
+
+from .errors import RpeeError
+
+MAX_TEXT_CHARACTERS = 1_000_000  # spaCy's own `max_length`
+MAX_LINE_CHARACTERS = 64_000_000
+MAX_NESTING = 100
+
+
+def check_text_length(length: int) -> None:
+    if length > MAX_TEXT_CHARACTERS:
+        raise RpeeError(
+            f"the text is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters. "
+            "Divide it into several documents."
+        )
