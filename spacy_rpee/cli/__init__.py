@@ -5,6 +5,7 @@ import sys
 import typer
 
 from ..errors import RpeeError
+from .convert import convert
 
 app = typer.Typer(
     help="Extract events from text, and train extractors of your own.",
@@ -17,6 +18,9 @@ app = typer.Typer(
 @app.callback()
 def _group() -> None:
     """Extract events from text, and train extractors of your own."""
+
+
+app.command()(convert)
 
 
 def main() -> None:

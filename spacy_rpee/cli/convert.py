@@ -1,0 +1,57 @@
+"""`rpee convert`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from .. import formats
+from ..formats.registry import FORMATS
+from .options import messages
+
+_WRITABLE = [name for name, known in FORMATS.items() if known.write]
+_CORPORA = "Published corpora"
+
+
+def convert(
+    source: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="A file, a folder, or - for standard input.")
+    ],
+    output: Annotated[
+        Path, typer.Argument(metavar="OUTPUT", help="A file, a folder, or - for standard output.")
+    ],
+    from_format: Annotated[
+        str | None, typer.Option("--from", metavar="FORMAT", help=f"One of: {', '.join(FORMATS)}.")
+    ] = None,
+    to_format: Annotated[
+        str | None, typer.Option("--to", metavar="FORMAT", help=f"One of: {', '.join(_WRITABLE)}.")
+    ] = None,
+    lang: Annotated[str, typer.Option(help="The language whose tokenizer cuts text without tokens.")] = "en",
+    splits: Annotated[
+        Path | None,
+        typer.Option(
+            help="ACE, ERE: a folder of train, dev and test lists, in place of the download.",
+            rich_help_panel=_CORPORA,
+        ),
+    ] = None,
+    arguments: Annotated[
+        Literal["head", "extent"],
+        typer.Option(help="ACE, ERE: an argument's head word or whole phrase.", rich_help_panel=_CORPORA),
+    ] = "head",
+    keep_values: Annotated[
+        bool,
+        typer.Option(
+            "--keep-values", help="ACE, ERE: keep time and value arguments.", rich_help_panel=_CORPORA
+        ),
+    ] = False,
+    type_levels: Annotated[
+        int,
+        typer.Option(min=1, max=3, help="WikiEvents: levels of the event type.", rich_help_panel=_CORPORA),
+    ] = 2,
+) -> None:
+    """Convert labelled data, and account for every event. .jsonl and .spacy are told by their suffix."""
+    options = formats.Options(
+        lang=lang, splits=splits, arguments=arguments, keep_values=keep_values, type_levels=type_levels
+    )
+    ledger = formats.convert(source, output, from_format=from_format, to_format=to_format, options=options)
+    messages.print(ledger.report())

@@ -1,0 +1,160 @@
+"""Reading and writing corpora by path, and converting between formats."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from ..errors import RpeeError, located
+from ..reading import STDIN, name_of, read_lines
+from ..records import Record
+from ..writing import whole_folder
+from .folders import files_in
+from .ledger import Ledger
+from .options import Options
+from .registry import FORMATS, Format, Placed, format_named
+from .shapes import needs_converting
+
+_JSONL, _DOCBIN = FORMATS["jsonl"], FORMATS["docbin"]
+_RECORD_SUFFIXES = _JSONL.suffixes + _DOCBIN.suffixes
+_TELLING_SUFFIXES = {(".ann", ".a1", ".a2"): "brat", (".apf.xml", ".sgm"): "ace05-e+", ("ere.xml",): "ere"}
+
+
+def read_corpus(path: Path | str) -> Iterator[Placed]:
+    """Each record, with its place, of a .jsonl or .spacy file, a folder of them, or "-"."""
+    return _read(_RECORDS, Path(path), Ledger(), Options())
+
+
+def write_corpus(records: Iterable[Record], path: Path | str, *, lang: str = "en") -> None:
+    """A .spacy file, or else JSON Lines; "-" is standard output. The file appears whole or not at all."""
+    path = Path(path)
+    _write(_told_by_suffix(path) or _JSONL, records, path, Ledger(), Options(lang=lang))
+
+
+def convert(
+    source: Path,
+    output: Path,
+    *,
+    from_format: str | None = None,
+    to_format: str | None = None,
+    options: Options | None = None,
+) -> Ledger:
+    """Convert a file or a folder. A folder that goes to a folder keeps its parts, such as train and dev."""
+    options, ledger = options or Options(), Ledger()
+    reader = format_named(from_format) if from_format else _RECORDS
+    writer = format_named(to_format) if to_format else _told_by_suffix(output)
+    if writer and not writer.write:
+        writable = ", ".join(name for name, known in FORMATS.items() if known.write)
+        raise RpeeError(f"{to_format} can only be read. Give --to one of: {writable}.")
+    _check_paths(source, output)
+    names_a_file = output == STDIN or (bool(output.suffix) and not output.is_dir())
+    if source.is_dir() and reader.read_splits:
+        if output == STDIN or output.suffix.lower() in _RECORD_SUFFIXES:
+            raise RpeeError(f"{source} is a whole corpus. Name a folder for its parts, not {output}.")
+        parts = reader.read_splits(source, ledger, options)
+        _write_parts(writer or _JSONL, parts, source, output, ledger, options, needs_events=True)
+    elif source.is_dir() and reader.suffixes and not names_a_file:
+        parts = _part_per_file(reader, source, ledger, options)
+        _write_parts(writer or _JSONL, parts, source, output, ledger, options, needs_events=False)
+    elif writer:
+        records = _records(_read(reader, source, ledger, options), source, bool(reader.read_splits))
+        _write(writer, records, output, ledger, options)
+    else:
+        raise RpeeError(f"{output}: its format is not clear. End the name in .jsonl or .spacy, or give --to.")
+    if not ledger.total_read["events"]:
+        ledger.note(f"There are no events in {name_of(source)}. If there should be, check --from.")
+    return ledger
+
+
+def _check_paths(source: Path, output: Path) -> None:
+    if source == STDIN:
+        return
+    if not source.exists():
+        raise RpeeError(f"{source} does not exist. Give the path of a file or a folder.")
+    if output != STDIN and source.resolve().is_relative_to(output.resolve()):
+        raise RpeeError(f"Writing {output} would replace the input. Give the output another name.")
+
+
+def _told_by_suffix(path: Path) -> Format | None:
+    if path == STDIN:
+        return _JSONL
+    return next((known for known in (_JSONL, _DOCBIN) if path.suffix.lower() in known.suffixes), None)
+
+
+def _read_own_file(path: Path, ledger: Ledger, options: Options) -> Iterator[Placed]:
+    reader = _told_by_suffix(path)
+    if reader is None and path.is_file():
+        _refuse_other_formats(path)
+        if next(read_lines(path), (0, "{"))[1][0] != "{":
+            raise RpeeError(
+                f"{path}: this is neither records as JSON Lines nor a .spacy file. Convert it with "
+                f"`rpee convert INPUT OUTPUT --from FORMAT`, where FORMAT is one of: {', '.join(FORMATS)}."
+            )
+    return (reader or _JSONL).read(path, ledger, options)
+
+
+_RECORDS = Format(_read_own_file, suffixes=_RECORD_SUFFIXES)
+
+
+def _refuse_other_formats(path: Path) -> None:
+    for suffixes, name in _TELLING_SUFFIXES.items():
+        if files_in(path, suffixes) if path.is_dir() else path.name.lower().endswith(suffixes):
+            with located(path):
+                raise needs_converting(name)
+
+
+def _files_of(reader: Format, path: Path) -> list[Path]:
+    if not (reader.suffixes and path.is_dir()):
+        return [path]
+    if files := files_in(path, reader.suffixes):
+        return files
+    _refuse_other_formats(path)
+    raise RpeeError(
+        f"{path} holds no {' or '.join(reader.suffixes)} files. "
+        "Check the folder, or name its format with `rpee convert --from`."
+    )
+
+
+def _read(reader: Format, path: Path, ledger: Ledger, options: Options) -> Iterator[Placed]:
+    for file in _files_of(reader, path):
+        yield from reader.read(file, ledger, options)
+
+
+def _part_per_file(
+    reader: Format, folder: Path, ledger: Ledger, options: Options
+) -> Mapping[str, Iterable[Placed]]:
+    files: dict[str, Path] = {}
+    for file in _files_of(reader, folder):
+        name = file.relative_to(folder).with_suffix("").as_posix()
+        if files.setdefault(name, file) != file:
+            raise RpeeError(f"{files[name]} and {file} would get the same name. Convert them one at a time.")
+    return {name: _read(reader, file, ledger, options) for name, file in files.items()}
+
+
+def _records(placed: Iterable[Placed], source: object, needs_events: bool) -> Iterator[Record]:
+    has_events = False
+    for _, record in placed:
+        has_events = has_events or bool(record.get("events"))
+        yield record
+    if needs_events and not has_events:
+        raise RpeeError(f"{source}: there are no events. Check that this is the whole annotated corpus.")
+
+
+def _write(writer: Format, records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:
+    assert writer.write
+    writer.write(records, path, ledger, options)
+
+
+def _write_parts(
+    writer: Format,
+    parts: Mapping[str, Iterable[Placed]],
+    source: Path,
+    output: Path,
+    ledger: Ledger,
+    options: Options,
+    *,
+    needs_events: bool,
+) -> None:
+    suffix = writer.suffixes[0] if writer.suffixes else ""
+    with whole_folder(output) as draft:
+        for name, placed in parts.items():
+            records = _records(placed, f"{source}, {name} part", needs_events)
+            _write(writer, records, draft / f"{name}{suffix}", ledger, options)

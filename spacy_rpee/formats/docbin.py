@@ -1,0 +1,75 @@
+"""Records as spaCy's DocBin (.spacy)."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ..docs import from_record, to_record
+from ..errors import RpeeError, located
+from ..reading import STDIN
+from ..records import Record, parse_record
+from ..writing import whole_file
+from .ledger import Ledger, counts_of
+from .options import Options
+
+
+def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Record]]:
+    for number, doc in enumerate(_docs_in(path), 1):
+        place = f"{path}, document {number}"
+        with located(place):
+            try:
+                record = parse_record(to_record(doc))
+            except RpeeError:
+                raise
+            except (LookupError, TypeError, ValueError):
+                raise RpeeError("what is stored on it is damaged. Write the file again.") from None
+        ledger.read(**counts_of(record))
+        yield place, record
+
+
+def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:
+    if path == STDIN:
+        raise RpeeError("A DocBin cannot go to standard output. Name a .spacy file.")
+    nlp = blank_pipeline(options.lang)
+    doc_bin = DocBin()
+    with whole_file(path) as draft:
+        for number, record in enumerate(records, 1):
+            with located(f"{path}, document {number}"):
+                doc = from_record(nlp, record)
+                if doc.text != record["text"]:
+                    raise RpeeError(f'the tokenizer of {options.lang!r} alters the text. Give "tokens".')
+            kept = to_record(doc)
+            if any(kept.get(key) != record.get(key) for key in ("tokens", "sentences")):
+                ledger.change("tokens and sentences made to cover the text", documents=1)
+            doc_bin.add(doc)
+            ledger.wrote(**counts_of(kept))
+        doc_bin.to_disk(draft)
+
+
+@cache
+def blank_pipeline(lang: str) -> Language:
+    """The tokenizer for records that bring no tokens."""
+    try:
+        return spacy.blank(lang)
+    except ImportError as error:
+        raise RpeeError(
+            f"spaCy cannot tokenize the language {lang!r}: {str(error).strip()} "
+            "Give --lang a code such as en or zh, or xx for any language."
+        ) from None
+
+
+def _docs_in(path: Path) -> Iterator[Doc]:
+    try:
+        yield from DocBin().from_bytes(path.read_bytes()).get_docs(Vocab())
+    except OSError as error:
+        raise RpeeError(f"{path}: {error.strerror}. Give the path of a file that can be read.") from None
+    except Exception:  # spaCy lets through whatever zlib, msgpack and numpy raise
+        raise RpeeError(
+            f"{path}: this is not a DocBin, or it is damaged. Write it again with `rpee convert`, "
+            "or name its real format with `rpee convert --from`."
+        ) from None

@@ -1,0 +1,85 @@
+"""The account of a conversion. In each column, read = written + dropped.
+
+A reader calls `read` for all that its file holds, a writer calls `wrote` for all that it puts out, and both
+call `drop` for what they leave out. What `change` counts is kept, and is among the written.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from ..records import EventRecord, Record
+
+COLUMNS = ("documents", "events", "arguments")
+
+
+def counts_of(record: Record) -> dict[str, int]:
+    """Keyword arguments for a ledger's methods, as in `ledger.wrote(**counts_of(record))`."""
+    return {"documents": 1, **event_counts(record.get("events", []))}
+
+
+def event_counts(events: Sequence[EventRecord]) -> dict[str, int]:
+    return {"events": len(events), "arguments": sum(len(event["arguments"]) for event in events)}
+
+
+class Ledger:
+    """Every method takes counts by the keywords `documents`, `events` and `arguments`."""
+
+    def __init__(self) -> None:
+        self.total_read: Counter[str] = Counter()
+        self.total_written: Counter[str] = Counter()
+        self.dropped: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.changed: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.notes: list[str] = []
+
+    def read(self, **counts: int) -> None:
+        self.total_read.update(counts)
+
+    def wrote(self, **counts: int) -> None:
+        self.total_written.update(counts)
+
+    def drop(self, cause: str, **counts: int) -> None:
+        """Count an event's arguments along with it."""
+        if any(counts.values()):
+            self.dropped[cause].update(counts)
+
+    def change(self, cause: str, **counts: int) -> None:
+        if any(counts.values()):
+            self.changed[cause].update(counts)
+
+    def note(self, message: str) -> None:
+        """Something to say under the table, once."""
+        if message not in self.notes:
+            self.notes.append(message)
+
+    @property
+    def total_dropped(self) -> Counter[str]:
+        return sum(self.dropped.values(), Counter())
+
+    @property
+    def unaccounted(self) -> dict[str, int]:
+        """Empty when the figures add up."""
+        rest = self.total_read.copy()
+        rest.subtract(self.total_written + self.total_dropped)
+        return {column: count for column, count in rest.items() if count}
+
+    def table(self) -> str:
+        rows = [("Read", self.total_read), ("Dropped", self.total_dropped)]
+        rows += [(f"  {cause}", counts) for cause, counts in self.dropped.items()]
+        rows.append(("Written", self.total_written))
+        if self.unaccounted:
+            rows.append(("Not accounted for", Counter(self.unaccounted)))
+        rows += [(f"  changed: {cause}", counts) for cause, counts in self.changed.items()]
+        cells = [[label, *(f"{counts[column]:,}" for column in COLUMNS)] for label, counts in rows]
+        return plain_table([["", *map(str.capitalize, COLUMNS)], *cells])
+
+    def report(self) -> str:
+        return "\n\n".join([*self.notes, self.table()])
+
+
+def plain_table(rows: Iterable[Sequence[str]]) -> str:
+    """Labels on the left and figures on the right, never wrapped or cut to a terminal's width."""
+    rows = list(rows)
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join(
+        "  ".join([label.ljust(first), *map(str.rjust, cells, others)]) for label, *cells in rows
+    )

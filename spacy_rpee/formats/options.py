@@ -1,0 +1,16 @@
+"""What readers and writers can be told."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Each format takes the settings that concern it."""
+
+    lang: str = "en"  # whose tokenizer cuts a record that brings no tokens
+    type_levels: int = 2  # WikiEvents
+    splits: Path | None = None  # ACE and ERE: a folder of split lists, in place of the download
+    arguments: Literal["head", "extent"] = "head"  # ACE and ERE
+    keep_values: bool = False  # ACE and ERE: times, sums of money, crimes and the like
