@@ -23,10 +23,11 @@ setup(
         "typer>=0.31",
         "srsly>=2.5,<3",
         "rich>=13",
+        "jinja2>=3.1",
         "defusedxml>=0.7",
     ],
     extras_require={
-        "dev": ["build", "hypothesis", "mypy", "pytest", "ruff"],
+        "dev": ["build", "hypothesis", "mypy", "playwright", "pytest", "ruff"],
     },
     entry_points={
         "console_scripts": ["rpee = spacy_rpee.cli:main"],

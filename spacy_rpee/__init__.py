@@ -3,6 +3,7 @@
 from .docs import from_record, to_example, to_record
 from .errors import RpeeError
 from .events import Argument, Event
+from .render import render
 from .splitting import join_docs, split_doc
 from .storage import has_events
 
@@ -13,6 +14,7 @@ __all__ = [
     "from_record",
     "has_events",
     "join_docs",
+    "render",
     "split_doc",
     "to_example",
     "to_record",
