@@ -87,9 +87,10 @@ function drawArguments(events) {
     // A box stands off from the shorter ones that it overlaps.
     const inner = drawn.filter((other) => other.start < argument.end && argument.start < other.end);
     const margin = Math.min(7, Math.max(-1, ...inner.map((other) => other.margin)) + 2.5);
+    const side = 1 + margin / 3; // neighbouring words are closer than neighbouring lines
     drawn.push({ ...argument, margin });
     const boxes = stretchesOf(nodesOf(source, argument), origin).map(
-      ({ x, y, width, height }) => new DOMRect(x - margin, y - margin, width + 2 * margin, height + 2 * margin),
+      ({ x, y, width, height }) => new DOMRect(x - side, y - margin, width + 2 * side, height + 2 * margin),
     );
     for (const rect of boxes) {
       const box = overlay.appendChild(paint(element("div", "box"), event, argument));
@@ -136,8 +137,14 @@ let litNodes = [];
 // The events must be of one document.
 function light(events) {
   litNodes.forEach((node) => node.classList.remove("lit"));
-  litNodes = events.flatMap((event) => [event.label, ...triggerPieces(event)]);
-  litNodes.forEach((node) => node.classList.add("lit"));
+  litNodes = events.toReversed().flatMap((event) => {
+    const colour = getComputedStyle(event.label).getPropertyValue("--strong");
+    return [event.label, ...triggerPieces(event)].map((node) => {
+      node.style.setProperty("--lit", colour);
+      node.classList.add("lit");
+      return node;
+    });
+  });
   overlay.replaceChildren();
   details.replaceChildren(...events.map(describe));
   if (events.length) drawArguments(events);
