@@ -40,12 +40,13 @@ document.documentElement.addEventListener("pointerleave", () => show(kept));
 for (const name of ["click", "focusin"]) {
   document.addEventListener(name, ({ target }) => target.closest("aside") || keep(eventsAt(target)));
 }
-// Documents take their true height only as they come into sight, which can push the focus out of it again.
-document.addEventListener("focusin", ({ target }) => {
-  const reveal = () => target.matches(".event:focus-visible") && target.scrollIntoView({ block: "nearest" });
-  requestAnimationFrame(() => requestAnimationFrame(reveal));
+document.addEventListener("keydown", (press) => {
+  if (press.key === "Escape") keep([]);
+  if (["Enter", " "].includes(press.key) && press.target.matches(".event")) {
+    press.preventDefault();
+    keep(eventsAt(press.target));
+  }
 });
-document.addEventListener("keydown", ({ key }) => key === "Escape" && keep([]));
 new ResizeObserver(() => light(lit)).observe(document.querySelector("main"));
 
 const filters = document.getElementById("filters");

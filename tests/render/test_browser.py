@@ -196,8 +196,10 @@ def test_outputs_in_one_notebook_keep_to_themselves(visit):
 def test_the_last_of_a_thousand_documents_lights_up(visit):
     tab = visit(render([SALE] * 999 + [RAID]))
     tab.locator(".event").last.focus()
-    expect(tab.locator(".role")).to_be_in_viewport()
-    expect(tab.locator("#details")).to_be_in_viewport()
+    tab.evaluate("async () => { for (let n = 0; n < 5; n++) await new Promise(requestAnimationFrame) }")
+    for selector in (".role", "#details"):
+        top = tab.evaluate("name => document.querySelector(name).getBoundingClientRect().top", selector)
+        assert 0 < top < tab.viewport_size["height"]
     assert tab.evaluate(BOXED_TEXT) == ["Rebels"]
 
 
