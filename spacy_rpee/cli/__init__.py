@@ -5,7 +5,10 @@ import sys
 import typer
 
 from ..errors import RpeeError
+from .bundle import bundle
 from .convert import convert
+from .evaluate import evaluate
+from .train import train
 
 app = typer.Typer(
     help="Extract events from text, and train extractors of your own.",
@@ -20,7 +23,10 @@ def _group() -> None:
     """Extract events from text, and train extractors of your own."""
 
 
+app.command()(train)
+app.command()(evaluate)
 app.command()(convert)
+app.command()(bundle)
 
 
 def main() -> None:

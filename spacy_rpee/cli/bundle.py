@@ -1,0 +1,23 @@
+"""`rpee bundle`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..writing import whole_folder
+from .options import messages
+
+
+def bundle(
+    model: Annotated[str, typer.Argument(help="An installed pipeline's name, or a folder.")],
+    folder: Annotated[Path, typer.Argument(help="The folder to write.")],
+) -> None:
+    """Write a copy of a pipeline that loads with no network and no cache."""
+    from ..loading import include_base, load_event_pipeline
+
+    with whole_folder(folder) as draft:
+        nlp = load_event_pipeline(model)
+        include_base(nlp)
+        nlp.to_disk(draft)
+    messages.print(f"Saved {folder}")

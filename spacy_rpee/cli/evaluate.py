@@ -1,0 +1,52 @@
+"""`rpee evaluate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import RpeeError
+from ..formats import read_corpus
+from ..writing import whole_file
+from .options import DeviceOption, messages
+
+
+def evaluate(
+    gold: Annotated[Path, typer.Argument(help="A labelled .jsonl or .spacy corpus.")],
+    model: Annotated[str | None, typer.Option("--model", "-m", help="The pipeline to score.")] = None,
+    predictions: Annotated[Path | None, typer.Option(help="Records to score, in place of a pipeline.")] = None,
+    gold_triggers: Annotated[
+        bool, typer.Option("--gold-triggers", help="Give the pipeline the triggers, to score arguments alone.")
+    ] = False,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write the scores as JSON too.")] = None,
+    device: DeviceOption = "auto",
+) -> None:
+    """Score a pipeline, or its predictions, against labelled events."""
+    from ..loading import load_pipeline
+    from ..training import evaluation
+    from ..training.corpus import labelled_docs, read_labelled
+    from .reports import print_scores
+
+    if (model is None) == (predictions is None):
+        raise RpeeError("Give either --model or --predictions.")
+    if gold_triggers and model is None:
+        raise RpeeError("--gold-triggers needs --model: predictions in a file have their triggers already.")
+    records = read_labelled([gold])
+    labelled = sum("events" in record for record in records)
+    if labelled < len(records):
+        messages.print(f'Leaving out {len(records) - labelled:,} records with no "events" key.')
+    facts: dict[str, Any] = {"data": str(gold), "texts": labelled, "gold_triggers": gold_triggers}
+    if predictions is not None:
+        scores = evaluation.score_predictions(records, read_corpus(predictions))
+        facts |= {"predictions": str(predictions), "seed": None, "precision": None}
+        if missing := scores["texts_without_prediction"]:
+            messages.print(f"{missing:,} gold texts have no prediction. Their events count as missed.")
+    else:
+        nlp = load_pipeline(str(model), device=device)
+        scores = evaluation.evaluate(nlp, labelled_docs(nlp, records), gold_triggers=gold_triggers)
+        facts |= {"model": model, "seed": nlp.config.interpolate()["training"]["seed"], "precision": "float32"}
+    print_scores(scores)
+    if output is not None:
+        with whole_file(output) as draft:
+            draft.write_text(json.dumps(facts | scores, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

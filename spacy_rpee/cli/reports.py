@@ -1,0 +1,79 @@
+"""How training and scores look in a terminal."""
+
+from time import monotonic
+from typing import Any
+
+from rich.console import Console
+from rich.progress import Progress, TimeElapsedColumn
+from rich.table import Column, Table
+from rich.text import Text
+
+from ..training.phases import Observer
+from .options import messages
+
+SHORT_NAMES = {
+    "trig_i": "TI",
+    "trig_c": "TC",
+    "arg_i": "AI",
+    "arg_c": "AC",
+    "arg_i_plus": "AI+",
+    "arg_c_plus": "AC+",
+    "sesa": "SESA",
+}
+_SHOWN_IN = {"SESA": ["sesa"], "Triggers": ["trig_c"], "Arguments": ["arg_c", "arg_c_plus"]}
+_SHOWN_OTHERWISE = ["sesa", "trig_c", "arg_c", "arg_c_plus"]
+
+
+def summary(scores: dict[str, Any], phase: str = "") -> str:
+    names = _SHOWN_IN.get(phase, _SHOWN_OTHERWISE)
+    return "  ".join(f"{SHORT_NAMES[name]} {100 * scores[f'{name}_f']:.1f}" for name in names)
+
+
+class TrainingProgress(Observer):
+    """A progress bar on a terminal, and a line for each evaluation anywhere."""
+
+    def __init__(self) -> None:
+        columns = (*Progress.get_default_columns(), TimeElapsedColumn())
+        self.bar = Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal)
+        self._task = self.bar.add_task("Loading the encoder", total=None)
+        self._phase, self._steps, self._start = "", 0, monotonic()
+        self._losses: list[float] = []
+
+    def started(self, phase: str, steps: int) -> None:
+        self._phase, self._steps = phase, steps
+        self.bar.remove_task(self._task)
+        self._task = self.bar.add_task(phase, total=steps or None)
+
+    def stepped(self, loss: float) -> None:
+        self._losses.append(loss)
+        self.bar.advance(self._task)
+
+    def evaluated(self, step: int, scores: dict[str, Any], is_best: bool) -> None:
+        loss = sum(self._losses) / len(self._losses)
+        self._losses = []
+        messages.print(
+            f"{self._phase} {step}/{self._steps}  {(monotonic() - self._start) / 60:.1f} min  loss {loss:.3f}  "
+            f"dev F1: {summary(scores, self._phase)}{'  (best)' if is_best else ''}"
+        )
+
+
+def print_scores(scores: dict[str, Any]) -> None:
+    overall = {
+        short: {part: scores[f"{name}_{part}"] for part in "prf"}
+        for name, short in SHORT_NAMES.items()
+        if scores.get(f"{name}_f") is not None
+    }
+    console = Console(highlight=False)
+    console.print(_table("Score", overall))
+    for title, key in (("Type (TC)", "trig_per_type"), ("Role (AC)", "arg_per_role")):
+        if scores[key]:
+            console.print()
+            console.print(_table(title, scores[key], "Gold"))
+
+
+def _table(title: str, rows: dict[str, dict[str, float]], *extra: str) -> Table:
+    numbers = (Column(name, justify="right") for name in ("P", "R", "F1", *extra))
+    table = Table(Column(title, overflow="fold"), *numbers, box=None, pad_edge=False)
+    for label, row in rows.items():
+        table.add_row(Text(label), *(f"{100 * row[part]:.1f}" for part in "prf"), *(str(row["gold"]) for _ in extra))
+    return table

@@ -1,0 +1,94 @@
+"""`rpee train`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import RpeeError
+from ..schema import read_schema
+from ..writing import check_replaceable
+from .options import DeviceOption, messages
+
+
+class Step(StrEnum):
+    PRETRAIN = "pretrain"
+    EVENTS = "events"
+    THRESHOLDS = "thresholds"
+
+
+def train(
+    corpora: Annotated[list[Path], typer.Argument(metavar="TRAIN...", help="Labelled .jsonl or .spacy corpora.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the trained pipeline.")],
+    dev: Annotated[
+        list[Path] | None, typer.Option(help="Dev data. Without it, a tenth of the documents is held out.")
+    ] = None,
+    preset: Annotated[str, typer.Option(help="fast, accurate or paper.")] = "accurate",
+    encoder: Annotated[str | None, typer.Option(help="A BERT-like model's hub name or folder.")] = None,
+    lang: Annotated[str | None, typer.Option(help="The text's language code, such as zh. Default: en.")] = None,
+    adapters: Annotated[
+        bool, typer.Option("--adapters", help="Save only low-rank adapters and heads, without the encoder.")
+    ] = False,
+    schema: Annotated[
+        Path | None, typer.Option(help="A JSON file of each type's roles. Default: learnt from the data.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(min=0, max=2**32 - 1, help="The random seed.")] = None,
+    assignments: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change any setting of the config.")
+    ] = None,
+    device: DeviceOption = "auto",
+    step: Annotated[Step | None, typer.Option(help="Run one step alone.", rich_help_panel="Step by step")] = None,
+    start: Annotated[
+        Path | None,
+        typer.Option("--from", help="The folder that the step before wrote.", rich_help_panel="Step by step"),
+    ] = None,
+) -> None:
+    """Train a pipeline on labelled events."""
+    from ..loading import load_event_pipeline, resolve_device
+    from ..training.config import create_pipeline, parse_settings, training_settings
+    from ..training.corpus import hold_out, labelled_docs, read_labelled
+    from ..training.memory import keep_freed_memory
+    from ..training.phases import Trainer
+    from .reports import TrainingProgress, summary
+
+    if (start is not None) != (step in (Step.EVENTS, Step.THRESHOLDS)):
+        raise RpeeError("--from goes with --step events or --step thresholds, and they need it.")
+    if start and (encoder or lang or adapters or schema or seed is not None or assignments):
+        raise RpeeError("With --from, the settings are those of that folder. Give them to --step pretrain.")
+    check_replaceable(output)
+    resolve_device(device)
+    known_schema = read_schema(schema) if schema else None
+    records = read_labelled(corpora, schema=known_schema)
+    dev_records = read_labelled(dev, schema=known_schema) if dev else None
+    if start:
+        nlp = load_event_pipeline(start)
+    else:
+        settings = parse_settings(assignments or [])
+        nlp = create_pipeline(preset, encoder=encoder, lang=lang, adapters=adapters, seed=seed, settings=settings)
+    if unlabelled := sum("events" not in record for record in [*records, *(dev_records or [])]):
+        messages.print(f'Leaving out {unlabelled:,} records with no "events" key. "events": [] means none.')
+    if dev_records is None:
+        records, dev_records = hold_out(records, seed=training_settings(nlp)["seed"])
+    train_docs, dev_docs = labelled_docs(nlp, records), labelled_docs(nlp, dev_records)
+    messages.print(f"{len(train_docs):,} texts to train on, {len(dev_docs):,} {'' if dev else 'held out '}for dev.")
+
+    keep_freed_memory()
+    progress = TrainingProgress()
+    trainer = Trainer(nlp, train_docs, dev_docs, output=output, device=device, observer=progress)
+    try:
+        with progress.bar:
+            if step in (None, Step.PRETRAIN):
+                trainer.initialize(known_schema)
+                trainer.pretrain()
+            if step in (None, Step.EVENTS):
+                trainer.train()
+            if step in (None, Step.THRESHOLDS):
+                trainer.tune()
+                messages.print(f"Final dev F1: {summary(nlp.meta['performance'])}")
+            trainer.publish()
+    except KeyboardInterrupt:
+        kept = f"The best model so far is in {output}." if trainer.has_published else "There is no model yet."
+        messages.print(f"Interrupted. {kept}")
+        raise typer.Exit(130) from None
+    messages.print(f"Saved {output}")

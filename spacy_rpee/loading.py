@@ -1,0 +1,102 @@
+"""Loading a trained pipeline, and choosing where it runs and what it reports."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import spacy
+import torch
+from spacy.language import Language
+from spacy.util import is_package
+
+from .errors import RpeeError
+from .models.encoder import EncoderShim
+from .models.shim import shims_of
+from .pipeline.head import HeadPipe, check_threshold
+from .pipeline.saving import SavedAsFiles
+from .pipeline.triggers import TriggerDetector, select_types
+
+DEFAULT_MODEL = "en_rpee"
+
+PipeT = TypeVar("PipeT")
+
+
+def load_pipeline(
+    model: str | Path = DEFAULT_MODEL,
+    *,
+    device: str = "auto",
+    types: Iterable[str] | None = None,
+    threshold: float | None = None,
+) -> Language:
+    """Like `spacy.load`, with a device, and errors that say what to do."""
+    resolve_device(device)
+    nlp = load_event_pipeline(model)
+    choose(nlp, types=types, threshold=threshold)
+    to_device(nlp, device)
+    return nlp
+
+
+def load_event_pipeline(model: str | Path, **options: Any) -> Language:
+    is_folder = Path(model, "config.cfg").is_file()
+    if not is_folder and not is_package(str(model)):
+        advice = (
+            "Install it with `pip install ./project/en_rpee` in a clone of spacy_rpee, or name another model."
+            if model == DEFAULT_MODEL
+            else "Give the folder that `rpee train` wrote, or the name of an installed pipeline."
+        )
+        raise RpeeError(f"There is no pipeline {str(model)!r}. {advice}")
+    nlp = spacy.load(Path(model) if is_folder else str(model), **options)
+    if not any(True for _ in components_of(nlp, HeadPipe)):
+        raise RpeeError(f"The pipeline {str(model)!r} has no rpee components. Name one that extracts events.")
+    return nlp
+
+
+def components_of(nlp: Language, kind: type[PipeT]) -> Iterator[PipeT]:
+    """The active components of a class, also those inside an `rpee` component."""
+    for _, component in nlp.pipeline:
+        if isinstance(component, kind):
+            yield component
+        if isinstance(inner := getattr(component, "inner", None), Language):
+            yield from components_of(inner, kind)
+
+
+def choose(nlp: Language, *, types: Iterable[str] | None = None, threshold: float | None = None) -> None:
+    """Report only some event types, or use one threshold for triggers in place of the tuned ones."""
+    check_threshold(threshold)
+    detectors = list(components_of(nlp, TriggerDetector))
+    if types is not None:
+        names = [types] if isinstance(types, str) else types
+        chosen = select_types(names, [label for detector in detectors for label in detector.labels])
+    for detector in detectors:
+        if types is not None:
+            detector.types = [label for label in detector.labels if label in chosen]
+        if threshold is not None:
+            detector.threshold = threshold
+
+
+def resolve_device(device: str) -> torch.device:
+    available = {"cpu": True, "cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    if device == "auto":
+        device = "cuda" if available["cuda"] else "cpu"
+    if not available.get(device):
+        usable = ", ".join(name for name, present in available.items() if present)
+        raise RpeeError(f"PyTorch has no {device!r} device here. Choose from: auto, {usable}.")
+    return torch.device(device)
+
+
+def to_device(nlp: Language, device: str) -> None:
+    """Move the rpee components to "auto", "cpu", "cuda" or "mps"."""
+    for component in components_of(nlp, SavedAsFiles):
+        for shim in shims_of(component.model):
+            shim.module.to(resolve_device(device))
+
+
+def include_base(nlp: Language) -> None:
+    """From now on, save the base encoder with the adapters, so that loading needs no network and no cache."""
+    for name, component in nlp.pipeline:
+        if isinstance(component, SavedAsFiles):
+            for shim in shims_of(component.model):
+                if isinstance(shim, EncoderShim):
+                    shim.save_base = True
+                    model = nlp.get_pipe_config(name)["model"]
+                    model.get("tok2vec", model)["save_base"] = True

@@ -1,0 +1,8 @@
+"""Thinc wrappers around `nn`, and their registered architectures.
+
+Torch tensors pass between the layers as they are, so any device that torch has will do without CuPy.
+"""
+
+from . import encoder, heads, listener, optimizer
+
+__all__ = ["encoder", "heads", "listener", "optimizer"]

@@ -1,0 +1,183 @@
+"""The three heads as Thinc models from docs to logits."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import torch
+from numpy.typing import NDArray
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import Model
+from torch import Tensor
+
+from ..errors import RpeeError
+from ..nn.heads import ArgumentHead, Head, SentenceHead, States, TriggerHead
+from ..nn.reward_penalty import MultiFactor, SingleFactor
+from .encoder import Encoding, Gradient, shim_of
+from .listener import EncoderListener
+from .shim import ModuleShim, load_weights, pack
+
+
+class Query(NamedTuple):
+    """A head's input."""
+
+    docs: Sequence[Doc]
+    #: The module's other inputs, such as the argument head's triggers.
+    extras: Mapping[str, NDArray] = {}
+    #: The rows that the event encoder may attend to. Its S vectors are scored after the plain ones.
+    visible: NDArray | None = None
+
+
+class HeadShim(ModuleShim):
+    kind = "head"
+    lr_scale = 1.0
+
+    def __init__(self, create: Callable[..., Head]) -> None:
+        super().__init__()
+        self.create = create
+
+    def build(self, sizes: dict[str, Any], encoder_id: str) -> None:
+        self.adopt(self.create(**sizes), {"sizes": sizes, "encoder_id": encoder_id})
+
+    def files(self) -> dict[str, bytes]:
+        return pack(self.spec, self.module.state_dict())
+
+    def restore(self, spec: dict[str, Any], files: Mapping[str, bytes]) -> None:
+        self.build(spec["sizes"], spec["encoder_id"])
+        load_weights(self.module, files, wanted=lambda name: True)
+
+    def probabilities(self, logits: Tensor) -> NDArray:
+        return self.module.form.probabilities(logits).cpu().numpy()
+
+    def loss(self, logits: Tensor, *, targets: NDArray, known: NDArray, per: int) -> tuple[float, Tensor]:
+        """The module's loss divided by `per`, and its gradient."""
+        logits = logits.detach().requires_grad_()
+        loss = self.module.loss(
+            logits,
+            targets=torch.as_tensor(targets, dtype=torch.float32, device=logits.device),
+            known=torch.as_tensor(known, device=logits.device),
+        ) / max(per, 1)
+        return loss.item(), torch.autograd.grad(loss, logits)[0]
+
+
+@registry.misc("spacy_rpee.SingleFactor.v1")
+def create_single_factor(k: int = 4) -> SingleFactor:
+    if k < 1:
+        raise RpeeError(f"k must be 1 or more, not {k}.")
+    return SingleFactor(k)
+
+
+@registry.misc("spacy_rpee.MultiFactor.v1")
+def create_multi_factor(
+    reward_relevant: float = 1.0,
+    reward_irrelevant: float = 1.0,
+    penalty_relevant: float = 1.0,
+    penalty_irrelevant: float = 1.0,
+    max_factor: float = 10.0,
+) -> SingleFactor:
+    if min(reward_relevant, reward_irrelevant, penalty_relevant, penalty_irrelevant) <= 0 or max_factor < 1:
+        raise RpeeError("The four exponents must be positive, and max_factor at least 1.")
+    return MultiFactor(1, reward_relevant, reward_irrelevant, penalty_relevant, penalty_irrelevant, max_factor)
+
+
+@registry.architectures("spacy_rpee.Sesa.v1")
+def build_sesa(
+    tok2vec: Model, reward_penalty: SingleFactor, hidden_width: int = 256, dropout: float = 0.1, beta: float = 0.0
+) -> Model[Query, Tensor]:
+    return _wrap(tok2vec, SentenceHead, form=reward_penalty, hidden_width=hidden_width, dropout=dropout, beta=beta)
+
+
+@registry.architectures("spacy_rpee.Triggers.v1")
+def build_triggers(
+    tok2vec: Model,
+    reward_penalty: SingleFactor,
+    hidden_width: int = 256,
+    dropout: float = 0.1,
+    beta: float = 0.0,
+    use_sentence: bool = True,
+) -> Model[Query, Tensor]:
+    return _wrap(
+        tok2vec,
+        TriggerHead,
+        form=reward_penalty,
+        hidden_width=hidden_width,
+        dropout=dropout,
+        beta=beta,
+        use_sentence=use_sentence,
+    )
+
+
+@registry.architectures("spacy_rpee.Arguments.v1")
+def build_arguments(
+    tok2vec: Model,
+    reward_penalty: SingleFactor,
+    hidden_width: int = 256,
+    dropout: float = 0.1,
+    use_sentence: bool = True,
+    use_trigger: bool = True,
+) -> Model[Query, Tensor]:
+    return _wrap(
+        tok2vec,
+        ArgumentHead,
+        form=reward_penalty,
+        hidden_width=hidden_width,
+        dropout=dropout,
+        use_sentence=use_sentence,
+        use_trigger=use_trigger,
+    )
+
+
+def _wrap(tok2vec: Model, head: type[Head], **settings: Any) -> Model[Query, Tensor]:
+    if settings["hidden_width"] < 1 or not 0 <= settings["dropout"] < 1:
+        raise RpeeError("hidden_width must be at least 1, and dropout from 0 to below 1.")
+    shim = HeadShim(partial(head, **settings))
+    return Model("rpee_head", _forward, layers=[tok2vec], refs={"tok2vec": tok2vec}, shims=[shim])
+
+
+def head_of(model: Model) -> HeadShim:
+    return model.shims[0]  # type: ignore[return-value]
+
+
+def initialize_head(model: Model, **sizes: Any) -> None:
+    """Build the module, once the labels are known."""
+    encoder: Model | None = model.layers[0]
+    if isinstance(encoder, EncoderListener):
+        encoder = encoder.encoder
+    elif encoder is not None:
+        encoder.initialize()
+    if encoder is None:
+        raise RpeeError("This component has no encoder to listen to. Add rpee_encoder before it.")
+    source = shim_of(encoder)
+    head_of(model).build({"width": source.module.width, **sizes}, source.spec["id"])
+
+
+def _forward(model: Model, query: Query, is_train: bool) -> tuple[Tensor, Callable[[Tensor], list]]:
+    head = head_of(model)
+    encoding: Encoding
+    encoding, backprop_encoder = model.layers[0](query.docs, is_train)
+    if encoding.encoder_id != head.spec["encoder_id"]:
+        raise RpeeError(
+            "The states on the doc are from another encoder than the one that this component was trained "
+            "with. Source its own rpee_encoder just before it, or add its pipeline with nlp.add_pipe('rpee')."
+        )
+    states = States(*(tensor.detach().to(head.device) for tensor in encoding.states))
+    n_plain = len(states.sentences)
+    backprop_visible = None
+    if query.visible is not None and query.visible.any():
+        if encoding.encode_visible is None:
+            raise RpeeError("The event encoder needs an encoder in training. Set event_encoder = false.")
+        masked, backprop_visible = encoding.encode_visible(query.visible)
+        states = states._replace(sentences=torch.cat([states.sentences, masked.to(head.device)]))
+    inputs = [states.tokens.requires_grad_(is_train), states.sentences.requires_grad_(is_train)]
+    extras = {name: torch.as_tensor(array, device=head.device) for name, array in query.extras.items()}
+    logits = head.run(states, is_train=is_train, **extras)
+
+    def backprop(d_logits: Tensor) -> list:
+        logits.backward(d_logits)
+        d_tokens, d_sentences = (torch.zeros_like(one) if one.grad is None else one.grad for one in inputs)
+        if backprop_visible is not None:
+            backprop_visible(d_sentences[n_plain:])
+        return backprop_encoder(Gradient(d_tokens, d_sentences[:n_plain]))
+
+    return logits.detach(), backprop

@@ -1,0 +1,1 @@
+"""The method in PyTorch and NumPy. Nothing here knows spaCy."""

@@ -1,0 +1,1 @@
+"""The pipeline components, one file a factory."""

@@ -1,0 +1,202 @@
+"""`rpee_arguments`: adds each event's arguments, wherever its trigger came from."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy
+from numpy.typing import NDArray
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+from thinc.api import Model
+
+from .. import storage
+from ..errors import RpeeError
+from ..layout import Layout
+from ..models.heads import Query
+from ..nn.decoding import decode_arguments
+from ..records import ArgumentRecord, EventRecord, offsets, span_at
+from ..schema import Schema, learn_schema, roles_of
+from ..scoring import score_arguments
+from .encoder import ASSIGNS_STATES
+from .head import HeadPipe, Lesson, docs_of, gold_in, model_config, rounded
+
+# Tokens either side of a trigger. Without a limit, text with no punctuation would take quadratic time.
+REACH = 150
+
+
+class Question(NamedTuple):
+    """One trigger with one type, and the rows in which to look for its arguments."""
+
+    doc: int
+    type: str
+    trigger: tuple[int, int]
+    rows: range
+
+
+def ask(layout: Layout, doc: int, event: EventRecord) -> Question:
+    first, last = layout.rows_of_span(doc, event["trigger"])
+    sentence = layout.rows_of_sentence(layout.sentence_of[first])
+    rows = range(max(sentence.start, first - REACH), min(sentence.stop, last + REACH + 1))
+    return Question(doc, event["type"], (first, last), rows)
+
+
+class ArgumentExtractor(HeadPipe):
+    #: The most tokens in an argument; None for no limit.
+    max_length: int | None = None
+
+    @property
+    def schema(self) -> Schema:
+        return self.cfg["labels"]
+
+    @property
+    def label_data(self) -> Schema:
+        """Each type, with the roles that it allows."""
+        return {label: list(roles) for label, roles in self.schema.items()}
+
+    @property
+    def decided_labels(self) -> Sequence[str]:
+        return roles_of(self.schema)
+
+    def add_role(self, event_type: str, role: str) -> None:
+        self.add_label(event_type)
+        if role not in self.schema[event_type]:
+            self._refuse_late(role)
+            self.schema[event_type].append(role)
+
+    def _nothing_learnt(self) -> list[str]:
+        return []
+
+    def _learn_labels(self, events: Iterable[EventRecord]) -> Schema:
+        return learn_schema(events)
+
+    def _take_labels(self, labels: Schema) -> None:
+        for label, roles in labels.items():
+            self.schema[label] = list(dict.fromkeys([*self.schema.get(label, []), *roles]))
+
+    def _sizes(self) -> dict[str, Any]:
+        return {"n_types": len(self.labels), "n_roles": len(self.decided_labels)}
+
+    def _questions(self, layout: Layout, docs: Sequence[Doc]) -> list[Question]:
+        asked = (
+            ask(layout, index, event)
+            for index, doc in enumerate(docs)
+            for event in storage.stored_events(doc)
+            if event["type"] in self.schema
+        )
+        return list(dict.fromkeys(asked))
+
+    def _query(self, docs: Sequence[Doc], questions: Sequence[Question]) -> Query:
+        index_of = {label: index for index, label in enumerate(self.labels)}
+        rows = numpy.concatenate([[], *(question.rows for question in questions)])
+        extras = {
+            "triggers": numpy.array([question.trigger for question in questions], "int64").reshape(-1, 2),
+            "types": numpy.array([index_of[question.type] for question in questions], "int64"),
+            "pairs": numpy.stack([_question_of(questions), rows], axis=1).astype("int64"),
+        }
+        return Query(docs, extras)
+
+    def _allowed(self, questions: Sequence[Question]) -> NDArray:
+        """Which roles the schema allows, shape (questions, roles)."""
+        roles = self.decided_labels
+        by_type = {label: [role in own for role in roles] for label, own in self.schema.items()}
+        flags = [by_type[question.type] for question in questions]
+        return numpy.array(flags, bool).reshape(len(questions), len(roles))
+
+    def predict(self, docs: Iterable[Doc]) -> NDArray:
+        """Probabilities (rows of each question in turn, roles, head or tail)."""
+        docs = list(docs)
+        return self._probabilities(self._query(docs, self._questions(Layout(docs), docs)))
+
+    def set_annotations(self, docs: Iterable[Doc], scores: NDArray) -> None:
+        """Replace the arguments of the events whose types it knows, and leave any others."""
+        docs = list(docs)
+        layout, roles = Layout(docs), self.decided_labels
+        questions = self._questions(layout, docs)
+        question_of, first_pairs = _question_of(questions), _first_pairs(questions)
+        scores = scores * self._allowed(questions)[question_of, :, None]
+        texts = [doc.text for doc in docs]
+        answers: dict[Question, list[ArgumentRecord]] = defaultdict(list)
+        for role, first, last, score in decode_arguments(
+            scores, self.thresholds, event_of=question_of, max_length=self.max_length
+        ):
+            question = questions[question_of[first]]
+            shift = question.rows.start - first_pairs[question_of[first]]
+            span = span_at(texts[question.doc], *layout.offsets(first + shift, last + shift))
+            answers[question].append({"role": roles[role], **span, "score": rounded(score)})
+        for index, doc in enumerate(docs):
+            if storage.has_events(doc):
+                events: list[EventRecord] = [
+                    {**event, "arguments": sorted(answers[ask(layout, index, event)], key=offsets)}
+                    if event["type"] in self.schema
+                    else event
+                    for event in storage.stored_events(doc)
+                ]
+                storage.store_events(doc, events)
+
+    def lesson(self, examples: Sequence[Example], layout: Layout) -> Lesson:
+        roles = self.decided_labels
+        known_roles: dict[Question, list[bool]] = {}
+        fillers: dict[Any, list[tuple[int, int, int]]] = defaultdict(list)
+        for gold in gold_in(examples):
+            for event in gold.events:
+                self._index_of(event)
+                question = ask(layout, gold.doc, event)
+                known_roles[question] = [gold.coverage.has_role(role) for role in roles]
+                fillers[self._sharing_key(question)] += [
+                    (roles.index(argument["role"]), *layout.rows_of_span(gold.doc, argument))
+                    for argument in event["arguments"]
+                    if argument["role"] in self.schema[event["type"]]
+                ]
+        questions = list(known_roles)
+        question_of, allowed = _question_of(questions), self._allowed(questions)
+        targets = numpy.zeros((len(question_of), len(roles), 2), bool)
+        for question, first_pair in zip(questions, _first_pairs(questions), strict=False):
+            shift = first_pair - question.rows.start
+            for role, first, last in fillers[self._sharing_key(question)]:
+                if first in question.rows and last in question.rows:
+                    targets[first + shift, role, 0] = targets[last + shift, role, 1] = True
+        complete = numpy.array(list(known_roles.values()), bool).reshape(allowed.shape)
+        known = allowed[question_of, :, None] & (complete[question_of, :, None] | targets)
+        return Lesson(self._query(docs_of(examples), questions), targets, known, layout.n_sentences)
+
+    def _sharing_key(self, question: Question) -> Any:
+        """A head that does not see the trigger cannot tell a sentence's events apart, so they share fillers."""
+        return question if self.head.module.use_trigger else question.rows
+
+
+def _question_of(questions: Sequence[Question]) -> NDArray:
+    return numpy.repeat(numpy.arange(len(questions)), numpy.diff(_first_pairs(questions)))
+
+
+def _first_pairs(questions: Sequence[Question]) -> NDArray:
+    return numpy.cumsum([0, *(len(question.rows) for question in questions)])
+
+
+@registry.scorers("spacy_rpee.argument_scorer.v1")
+def make_argument_scorer() -> Callable:
+    return score_arguments
+
+
+@Language.factory(
+    "rpee_arguments",
+    assigns=["doc.spans", "doc._.events"],
+    requires=[ASSIGNS_STATES, "doc._.events"],
+    default_config={
+        "model": model_config("spacy_rpee.Arguments.v1"),
+        "threshold": None,
+        "max_length": None,
+        "scorer": {"@scorers": "spacy_rpee.argument_scorer.v1"},
+    },
+    default_score_weights={"arg_c_plus_f": 1.0, "arg_c_f": 0.0, "arg_per_role": None},
+)
+def make_arguments(
+    nlp: Language, name: str, model: Model, threshold: float | None, max_length: int | None, scorer: Callable | None
+) -> ArgumentExtractor:
+    if max_length is not None and max_length < 1:
+        raise RpeeError(f"max_length must be at least 1, not {max_length}.")
+    pipe = ArgumentExtractor(nlp.vocab, model, name=name, threshold=threshold, scorer=scorer)
+    pipe.max_length = max_length
+    return pipe

@@ -1,0 +1,96 @@
+"""`rpee`: a whole trained pipeline as one component of someone else's."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Self
+
+import srsly
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import load_model_from_config, minibatch
+from thinc.api import Config
+
+from ..loading import DEFAULT_MODEL, choose, include_base, load_event_pipeline
+from .sentencizer import RuleSentencizer
+
+
+class WholePipeline(Pipe):
+    def __init__(
+        self, host: Language, *, name: str, model: str, types: list[str] | None, threshold: float | None
+    ) -> None:
+        self.name = name
+        self._host = host
+        self._source, self._types, self._threshold = model, types, threshold
+        self._inner: Language | None = None
+
+    @property
+    def inner(self) -> Language:
+        """The trained pipeline. It loads at first use, since a saved host brings its own copy instead."""
+        if self._inner is None:
+            self._adopt(load_event_pipeline(self._source))
+        assert self._inner is not None
+        return self._inner
+
+    def _adopt(self, inner: Language) -> None:
+        choose(inner, types=self._types, threshold=self._threshold)
+        self._inner = inner
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._annotate([doc])
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for docs in minibatch(stream, batch_size):
+            try:
+                self._annotate(docs)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+    def _annotate(self, docs: list[Doc]) -> None:
+        # Boundaries set here would bind a later parser, and change its predictions.
+        host_splits = any("token.is_sent_start" in self._host.get_pipe_meta(n).assigns for n in self._host.pipe_names)
+        for _, component in self.inner.pipeline:
+            if host_splits and isinstance(component, RuleSentencizer):
+                continue
+            if hasattr(component, "pipe"):
+                docs = list(component.pipe(docs, batch_size=len(docs)))
+            else:
+                docs = [component(doc) for doc in docs]
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        examples = list(examples)
+        scored = (component for _, component in self.inner.pipeline if hasattr(component, "score"))
+        return {key: value for component in scored for key, value in component.score(examples).items()}
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        include_base(self.inner)
+        self.inner.to_disk(path)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self._adopt(load_event_pipeline(Path(path)))
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        include_base(self.inner)
+        return srsly.msgpack_dumps({"config": self.inner.config.to_str(), "data": self.inner.to_bytes()})
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        saved: Any = srsly.msgpack_loads(data)
+        config = Config().from_str(saved["config"], interpolate=False)
+        self._adopt(load_model_from_config(config).from_bytes(saved["data"]))
+        return self
+
+
+@Language.factory(
+    "rpee",
+    assigns=["doc.spans", "doc._.events", "span._.event_types"],
+    default_config={"model": DEFAULT_MODEL, "types": None, "threshold": None},
+)
+def make_rpee(
+    nlp: Language, name: str, model: str, types: list[str] | None, threshold: float | None
+) -> WholePipeline:
+    return WholePipeline(nlp, name=name, model=model, types=types, threshold=threshold)

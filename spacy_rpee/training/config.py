@@ -1,0 +1,133 @@
+"""A preset, with the user's changes, as a full spaCy config."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import spacy
+from confection import ConfigValidationError
+from pydantic import BaseModel, Field, ValidationError
+from spacy.language import Language
+from spacy.schemas import ConfigSchemaTraining
+from spacy.util import load_model_from_config, set_dot_to_object
+from thinc.api import Config
+
+from ..errors import RpeeError, suggest
+
+PRESETS = ("fast", "accurate", "paper")
+ENCODER = "components.rpee_encoder.model"
+
+
+class Phases(BaseModel, extra="forbid"):
+    """The [phases] section."""
+
+    sesa_epochs: float = Field(ge=0)
+    event_encoder: bool
+    epochs: float = Field(gt=0)
+    share_encoder: bool
+    argument_epochs: float = Field(ge=0)
+    min_steps: int = Field(ge=0)
+    evaluations: int = Field(ge=1)
+    tune_thresholds: bool
+
+
+def phases_of(nlp: Language) -> Phases:
+    return Phases(**nlp.config.interpolate()["phases"])
+
+
+def parse_settings(assignments: Iterable[str]) -> dict[str, Any]:
+    """From "key=value" strings. A value that is not JSON is a string."""
+    settings = {}
+    for assignment in assignments:
+        key, equals, value = (part.strip() for part in assignment.partition("="))
+        if not equals:
+            raise RpeeError(f"--set takes key=value, as in --set phases.epochs=3, not {assignment!r}.")
+        try:
+            settings[key] = json.loads(value.lower() if value in ("True", "False") else value)
+        except ValueError:
+            settings[key] = value
+    return settings
+
+
+def create_pipeline(
+    preset: str = "accurate",
+    *,
+    encoder: str | None = None,
+    lang: str | None = None,
+    adapters: bool = False,
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Language:
+    """An untrained pipeline. `settings` maps dotted keys of its config to values."""
+    if preset not in PRESETS:
+        raise RpeeError(f"There is no preset {preset!r}. {suggest(preset, PRESETS)}")
+    config = _read("base")
+    for name in [preset, "adapters"] if adapters else [preset]:
+        _overlay(config, _read(name))
+    if lang is not None:
+        _set_language(config, lang)
+    with _explained():
+        # Filling in the defaults makes every setting known, so that a misspelt one can be refused.
+        config = load_model_from_config(config, auto_fill=True).config
+        named = {f"{ENCODER}.name": encoder, "system.seed": seed}
+        for key, value in {**{k: v for k, v in named.items() if v is not None}, **(settings or {})}.items():
+            _check_known(config, key)
+            set_dot_to_object(config, key, value)
+        nlp = load_model_from_config(config, auto_fill=True)
+        phases_of(nlp)
+        training_settings(nlp)
+    return nlp
+
+
+def training_settings(nlp: Language, *, steps: int = 0) -> dict[str, Any]:
+    """The [training] section with a fresh batcher, and a fresh optimizer for a phase of that many steps."""
+    training = nlp.config.interpolate()["training"]
+    if training["optimizer"].get("total_steps", 0) is None:
+        training["optimizer"]["total_steps"] = steps
+    return spacy.registry.resolve(training, schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+
+
+def _read(name: str) -> Config:
+    return Config().from_disk(Path(__file__).with_name("configs") / f"{name}.cfg", interpolate=False)
+
+
+def _overlay(config: dict[str, Any], changes: Mapping[str, Any]) -> None:
+    # `Config.merge` would drop a block's registered function, or keep a variable in place of a new value.
+    for key, value in changes.items():
+        if isinstance(value, Mapping):
+            _overlay(config.setdefault(key, {}), value)
+        else:
+            config[key] = value
+
+
+def _set_language(config: Config, lang: str) -> None:
+    try:
+        config["nlp"]["lang"] = spacy.blank(lang).lang
+    except ImportError as error:
+        cause = " ".join(str(error).split())
+        raise RpeeError(f"spaCy cannot tokenize {lang!r} ({cause}). Mend that, or use --lang xx.") from None
+
+
+def _keys(section: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in section.items():
+        yield prefix + key
+        if isinstance(value, Mapping):
+            yield from _keys(value, f"{prefix}{key}.")
+
+
+def _check_known(config: Config, key: str) -> None:
+    known = list(_keys(config))
+    if key not in known:
+        same_ending = [name for name in known if name.endswith(f".{key.rpartition('.')[2]}")]
+        raise RpeeError(f"The config has no setting {key!r}. {suggest(key, same_ending or known)}")
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (ConfigValidationError, ValidationError) as error:
+        lines = (line.strip() for line in str(error).splitlines() if "errors.pydantic.dev" not in line)
+        raise RpeeError(f"A setting is not valid; correct its --set. {' '.join(filter(None, lines))}") from None

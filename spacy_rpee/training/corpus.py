@@ -1,0 +1,112 @@
+"""Labelled records for training: reading them, mixing corpora, and holding some out."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+
+from ..docs import example_of, from_record
+from ..errors import RpeeError, located
+from ..formats import read_corpus
+from ..models.encoder import sentences_in, shim_of
+from ..layout import Layout
+from ..loading import components_of
+from ..pipeline.encoder import Encoder
+from ..records import Record
+from ..schema import Schema, check_against, learn_schema, roles_of
+from ..splitting import split_doc
+from .batching import LENGTH_KEY
+
+DEV_SHARE = 0.1
+
+
+def read_labelled(paths: Sequence[Path], *, schema: Schema | None = None) -> list[Record]:
+    """The corpora's records. If there are several, each is by default annotated for its own labels."""
+    records: list[Record] = []
+    for path in paths:
+        corpus = []
+        for place, record in read_corpus(path):
+            if schema is not None:
+                with located(place):
+                    for event in record.get("events", []):
+                        check_against(schema, event)
+            corpus.append(record)
+        if not any("events" in record for record in corpus):
+            raise RpeeError(f'{path}: no record has an "events" key, so nothing is labelled. Add the labels.')
+        own = learn_schema(event for record in corpus for event in record.get("events", []))
+        # A file with no events at all was written to say that its texts have none.
+        if len(paths) > 1 and own:
+            for record in corpus:
+                record["annotated"] = {"types": list(own), "roles": roles_of(own), **record.get("annotated", {})}
+        records += corpus
+    if not any(record.get("events") for record in records):
+        raise RpeeError(f"{', '.join(map(str, paths))}: there are no events. Give a corpus that has some.")
+    return records
+
+
+def hold_out(records: Sequence[Record], *, seed: int) -> tuple[list[Record], list[Record]]:
+    """Training and dev records. No document is divided, and training keeps at least half of each type."""
+    by_document: dict[object, list[Record]] = defaultdict(list)
+    for record in records:
+        by_document[("id", record["doc_id"]) if "doc_id" in record else record["text"]].append(record)
+    documents = list(by_document.values())
+    random.Random(seed).shuffle(documents)
+    spare = Counter({label: count // 2 for label, count in _type_counts(records).items()})
+    dev: list[Record] = []
+    train: list[Record] = []
+    with_events = [document for document in documents if _type_counts(document)]
+    without = [document for document in documents if not _type_counts(document)]
+    for group, least in ((with_events, 1), (without, 0)):
+        wanted = max(least, round(DEV_SHARE * len(group)))
+        for document in group:
+            if wanted and (counts := _type_counts(document)) <= spare:
+                wanted -= 1
+                spare -= counts
+                dev += document
+            else:
+                train += document
+    if not _type_counts(dev):
+        raise RpeeError("Too few documents have events for any to be held out. Label more, or give --dev.")
+    return train, dev
+
+
+def _type_counts(records: Iterable[Record]) -> Counter[str]:
+    return Counter(event["type"] for record in records for event in record.get("events", []))
+
+
+def labelled_docs(nlp: Language, records: Iterable[Record]) -> list[Doc]:
+    return [from_record(nlp, record) for record in records if "events" in record]
+
+
+def sentence_examples(docs: Iterable[Doc]) -> list[Example]:
+    return [example_of(part) for doc in docs for part in split_doc(doc) if not part.text.isspace()]
+
+
+def note_lengths(nlp: Language, examples: Iterable[Example]) -> None:
+    """Tell the batcher each example's word pieces. Going by tokens leaves a fifth of each batch as padding."""
+    for encoder in components_of(nlp, Encoder):
+        if (shim := shim_of(encoder.model)).is_built:
+            for eg in examples:
+                pieces = map(shim.module.tokenizer.split, sentences_in(Layout([eg.predicted])))
+                eg.reference.user_data[LENGTH_KEY] = sum(len(sentence.ids) for sentence in pieces)
+
+
+def _examples(nlp: Language, *, path: Path | None, sentences: bool) -> Iterator[Example]:
+    if path is None:
+        raise RpeeError("The corpus has no path. Give --paths.train and --paths.dev.")
+    docs = labelled_docs(nlp, read_labelled([Path(path)]))
+    examples = sentence_examples(docs) if sentences else list(map(example_of, docs))
+    note_lengths(nlp, examples)
+    return iter(examples)
+
+
+@registry.readers("spacy_rpee.Corpus.v1")
+def create_corpus(path: str | None, sentences: bool = True) -> Callable[[Language], Iterable[Example]]:
+    """For `spacy train`: a .jsonl or .spacy corpus, whole or as sentences. spaCy's own reader loses the gold."""
+    return partial(_examples, path=path and Path(path), sentences=sentences)  # type: ignore[arg-type]

@@ -1,0 +1,183 @@
+"""The phases of training: pretrain SESA, train triggers and arguments, and tune the thresholds."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.training.loop import subdivide_batch
+from thinc.api import fix_random_seed
+from torch import Tensor
+
+from ..errors import RpeeError
+from ..loading import components_of, to_device
+from ..models.shim import shims_of
+from ..pipeline.arguments import ArgumentExtractor
+from ..pipeline.head import HeadPipe
+from ..pipeline.sesa import SesaClassifier
+from ..schema import Schema
+from ..writing import whole_folder
+from .config import phases_of, training_settings
+from .corpus import note_lengths, sentence_examples
+from .evaluation import evaluate
+from .thresholds import tune_thresholds
+
+ENCODER, SESA, TRIGGERS, ARGUMENTS = "rpee_encoder", "sesa_classifier", "rpee_triggers", "rpee_arguments"
+HEADS = (SESA, TRIGGERS, ARGUMENTS)
+_MAX_STRETCH = 6  # how many times its epochs a small corpus may be given to reach `min_steps`
+
+
+class Observer:
+    """Is told how training goes. This one keeps it to itself."""
+
+    def started(self, phase: str, steps: int) -> None: ...
+
+    def stepped(self, loss: float) -> None: ...
+
+    def evaluated(self, step: int, scores: dict[str, Any], is_best: bool) -> None: ...
+
+
+@dataclass
+class Phase:
+    name: str
+    learners: Sequence[str]
+    epochs: float
+    weights: dict[str, float]  # of the scores that choose the best step
+    gold_triggers: bool = False
+    publishes: bool = True
+
+
+class Trainer:
+    def __init__(
+        self,
+        nlp: Language,
+        train: Sequence[Doc],
+        dev: Sequence[Doc],
+        *,
+        output: Path,
+        device: str = "auto",
+        observer: Observer | None = None,
+    ) -> None:
+        self.nlp, self.dev, self.output, self.device = nlp, dev, output, device
+        self.observer = observer or Observer()
+        self.phases = phases_of(nlp)
+        self.examples = sentence_examples(train)
+        self.has_published = False
+
+    def initialize(self, schema: Schema | None = None) -> None:
+        fix_random_seed(training_settings(self.nlp)["seed"])
+        for event_type, roles in (schema or {}).items():
+            for pipe in components_of(self.nlp, HeadPipe):
+                pipe.add_label(event_type)
+            for role in roles:
+                cast(ArgumentExtractor, self.nlp.get_pipe(ARGUMENTS)).add_role(event_type, role)
+        self.nlp.initialize(lambda: self.examples)
+
+    def pretrain(self) -> None:
+        if not self.phases.sesa_epochs:
+            return
+        sesa = cast(SesaClassifier, self.nlp.get_pipe(SESA))
+        setting, sesa.event_encoder = sesa.event_encoder, self.phases.event_encoder
+        self._fit(Phase("SESA", [ENCODER, SESA], self.phases.sesa_epochs, {"sesa_f": 1}, publishes=False))
+        sesa.event_encoder = setting
+
+    def train(self) -> None:
+        if self.phases.share_encoder:
+            weights = training_settings(self.nlp)["score_weights"]
+            self._fit(Phase("Events", [ENCODER, *HEADS], self.phases.epochs, weights))
+            return
+        note_lengths(self.nlp, self.examples)
+        for name in HEADS:
+            self.nlp.replace_listeners(ENCODER, name, ["model.tok2vec"])
+        self.nlp.remove_pipe(ENCODER)
+        self.nlp.remove_pipe("rpee_cleaner")
+        self._fit(Phase("Triggers", [TRIGGERS], self.phases.epochs, {"trig_c_f": 1}))
+        epochs = self.phases.argument_epochs or self.phases.epochs
+        self._fit(Phase("Arguments", [ARGUMENTS], epochs, {"arg_c_plus_f": 1}, gold_triggers=True))
+
+    def tune(self) -> None:
+        to_device(self.nlp, self.device)
+        self.observer.started("Thresholds" if self.phases.tune_thresholds else "Scores", 0)
+        tune = tune_thresholds if self.phases.tune_thresholds else evaluate
+        self.nlp.meta["performance"] = tune(self.nlp, self.dev)
+
+    def publish(self) -> None:
+        with whole_folder(self.output) as draft:
+            self.nlp.to_disk(draft)
+        self.has_published = True
+
+    def _fit(self, phase: Phase) -> None:
+        """Train the phase's learners, and leave them at their best step."""
+        to_device(self.nlp, self.device)
+        note_lengths(self.nlp, self.examples)
+        steps, frequency = self._plan(phase)
+        settings = training_settings(self.nlp, steps=steps)
+        fix_random_seed(settings["seed"])
+        idle = [name for name in self.nlp.pipe_names if name not in phase.learners]
+        idle_heads = [name for name in idle if name in HEADS]
+        self.observer.started(phase.name, steps)
+        best_score, best_step, best_weights = -1.0, 0, []
+        # Not spaCy's loop, which evaluates at step 0 and not at the last, and cannot publish by renaming.
+        for step, batch in zip(range(1, steps + 1), self._batches(settings["batcher"]), strict=False):
+            loss = self._step(batch, settings, exclude=[*idle, *settings["frozen_components"]])
+            self.observer.stepped(loss)
+            if step % frequency and step < steps:
+                continue
+            with self.nlp.select_pipes(disable=idle_heads):
+                scores = evaluate(self.nlp, self.dev, gold_triggers=phase.gold_triggers)
+            score = sum((scores.get(key) or 0) * weight for key, weight in phase.weights.items() if weight)
+            if score >= best_score:
+                best_score, best_step = score, step
+                best_weights = [weight.detach().clone() for weight in self._weights(phase)]
+                if phase.publishes:
+                    self.nlp.meta["performance"] = scores
+                    self.publish()
+            self.observer.evaluated(step, scores, best_step == step)
+            if 0 < settings["patience"] <= step - best_step:
+                break
+        for weight, best in zip(self._weights(phase), best_weights, strict=True):
+            weight.data.copy_(best)
+
+    def _plan(self, phase: Phase) -> tuple[int, int]:
+        """The phase's steps, and the steps between evaluations, from the size of the corpus."""
+        settings = training_settings(self.nlp)
+        per_epoch = sum(1 for _ in settings["batcher"](self.examples))
+        epochs = phase.epochs
+        if settings["max_epochs"] > 0:
+            epochs = settings["max_epochs"] * min(1.0, epochs / self.phases.epochs)
+        else:
+            epochs *= min(_MAX_STRETCH, max(1.0, self.phases.min_steps / (per_epoch * self.phases.epochs)))
+        steps = min(math.ceil(epochs * per_epoch), settings["max_steps"] or math.inf)
+        frequency = max(per_epoch, math.ceil(steps / self.phases.evaluations))
+        return int(steps), settings["eval_frequency"] or frequency
+
+    def _batches(self, batcher: Any) -> Iterator[list[Example]]:
+        while True:
+            yield from batcher(self.examples)
+
+    def _step(self, batch: list[Example], settings: dict[str, Any], *, exclude: list[str]) -> float:
+        losses: dict[str, float] = {}
+        for part in subdivide_batch(batch, settings["accumulate_gradient"]):
+            self.nlp.update(
+                part,
+                sgd=False,  # type: ignore[arg-type]
+                losses=losses,
+                exclude=exclude,
+                annotates=settings["annotating_components"],
+            )
+        if not math.isfinite(loss := sum(losses.values())):
+            raise RpeeError("The loss is no longer a number. Lower training.optimizer.learn_rate.")
+        for name, pipe in self.nlp.pipeline:
+            if name not in exclude:
+                cast(TrainablePipe, pipe).finish_update(settings["optimizer"])
+        settings["optimizer"].step_schedules()
+        return loss
+
+    def _weights(self, phase: Phase) -> list[Tensor]:
+        shims = (shim for name in phase.learners for shim in shims_of(cast(Any, self.nlp.get_pipe(name)).model))
+        return [weight for shim in shims for weight in shim.module.parameters() if weight.requires_grad]

@@ -1,0 +1,78 @@
+"""Choosing thresholds on dev data."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy
+from spacy.language import Language
+from spacy.scorer import PRFScore
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..docs import example_of
+from ..pipeline.arguments import ArgumentExtractor
+from ..pipeline.head import DEFAULT_THRESHOLD, HeadPipe, docs_of
+from ..pipeline.sesa import SesaClassifier
+from ..pipeline.triggers import TriggerDetector
+from ..scoring import count_event_types, count_examples
+from .evaluation import score_examples
+
+GRID = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+# A handful of dev events cannot justify an extreme threshold, or one of a label's own.
+_MIN_GOLD = 50
+_CAUTIOUS_RANGE = (0.2, 0.6)
+_MIN_OWN_GAIN = 0.004
+
+Counts = Mapping[str, PRFScore]
+
+_COUNTERS: dict[type, Callable[[Sequence[Example]], Counts]] = {
+    SesaClassifier: lambda examples: count_event_types(examples) or {},
+    TriggerDetector: lambda examples: count_examples(examples).per_type,
+    ArgumentExtractor: lambda examples: count_examples(examples).per_role,
+}
+
+
+def tune_thresholds(nlp: Language, references: Sequence[Doc]) -> dict[str, Any]:
+    """Tune each head in pipeline order, so arguments on predicted triggers. Returns the scores after it."""
+    examples = list(map(example_of, references))
+    docs = docs_of(examples)
+    for _, pipe in nlp.pipeline:
+        if not isinstance(pipe, HeadPipe):
+            docs = list(pipe.pipe(docs, batch_size=nlp.batch_size))  # type: ignore[attr-defined]
+            continue
+        scores = pipe.predict(docs)
+        setting, counts = pipe.threshold, []
+        for pipe.threshold in GRID:
+            pipe.set_annotations(docs, scores)
+            counts.append(_COUNTERS[type(pipe)](examples))
+        pipe.threshold = setting
+        pipe.cfg["tuned_thresholds"] = choose_thresholds(counts, pipe.decided_labels)
+        pipe.set_annotations(docs, scores)
+    return score_examples(nlp, examples)
+
+
+def choose_thresholds(counts: Sequence[Counts], labels: Sequence[str]) -> dict[str, float]:
+    """One threshold for all, and another for a label only if that clearly raises the overall F1.
+
+    `counts` has each label's matches at each threshold of the grid.
+    """
+    totals = [sum(table.values(), PRFScore()) for table in counts]
+    shared = _best(totals, cautious=totals[0].tp + totals[0].fn < _MIN_GOLD)
+    chosen = dict.fromkeys(labels, GRID[shared])
+    for label in labels:
+        own = [table.get(label, PRFScore()) for table in counts]
+        if own[0].tp + own[0].fn >= _MIN_GOLD:
+            rest = sum((score for other, score in counts[shared].items() if other != label), PRFScore())
+            options = [rest + score for score in own]
+            best = _best(options, cautious=False)
+            if options[best].fscore >= totals[shared].fscore + _MIN_OWN_GAIN:
+                chosen[label] = GRID[best]
+    return chosen
+
+
+def _best(scores: Sequence[PRFScore], *, cautious: bool) -> int:
+    # Averaging with the neighbours prefers a plateau to a lucky spike.
+    smooth = numpy.convolve(numpy.pad([score.fscore for score in scores], 1, mode="edge"), [1, 2, 1], "valid")
+    low, high = _CAUTIOUS_RANGE if cautious else (0, 1)
+    candidates = (index for index, threshold in enumerate(GRID) if low <= threshold <= high)
+    return max(candidates, key=lambda index: (round(smooth[index], 9), -abs(GRID[index] - DEFAULT_THRESHOLD)))
