@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import spacy
+from spacy.attrs import IS_SPACE
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
@@ -65,7 +66,10 @@ def blank_pipeline(lang: str) -> Language:
 
 def _docs_in(path: Path) -> Iterator[Doc]:
     try:
-        yield from DocBin().from_bytes(path.read_bytes()).get_docs(Vocab())
+        # Without the getters no token would know that it is white space.
+        yield from (
+            DocBin().from_bytes(path.read_bytes()).get_docs(Vocab(lex_attr_getters={IS_SPACE: str.isspace}))
+        )
     except OSError as error:
         raise RpeeError(f"{path}: {error.strerror}. Give the path of a file that can be read.") from None
     except Exception:  # spaCy lets through whatever zlib, msgpack and numpy raise
