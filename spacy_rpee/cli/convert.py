@@ -11,6 +11,7 @@ from .options import messages
 
 _WRITABLE = [name for name, known in FORMATS.items() if known.write]
 _CORPORA = "Published corpora"
+_TOOLS = "Other tools' files"
 
 
 def convert(
@@ -48,10 +49,37 @@ def convert(
         int,
         typer.Option(min=1, max=3, help="WikiEvents: levels of the event type.", rich_help_panel=_CORPORA),
     ] = 2,
+    keep_role_numbers: Annotated[
+        bool,
+        typer.Option(
+            "--keep-role-numbers", help="brat: keep Theme2 apart from Theme.", rich_help_panel=_TOOLS
+        ),
+    ] = False,
+    event_types: Annotated[
+        str,
+        typer.Option(
+            metavar="A,B",
+            help="Prodigy, Label Studio: the span labels that mark triggers.",
+            rich_help_panel=_TOOLS,
+        ),
+    ] = "",
+    predicted: Annotated[
+        bool,
+        typer.Option(
+            "--predicted", help="DyGIE++, Label Studio: read predictions, not gold.", rich_help_panel=_TOOLS
+        ),
+    ] = False,
 ) -> None:
     """Convert labelled data, and account for every event. .jsonl and .spacy are told by their suffix."""
     options = formats.Options(
-        lang=lang, splits=splits, arguments=arguments, keep_values=keep_values, type_levels=type_levels
+        lang=lang,
+        splits=splits,
+        arguments=arguments,
+        keep_values=keep_values,
+        type_levels=type_levels,
+        keep_role_numbers=keep_role_numbers,
+        event_types=tuple(filter(None, map(str.strip, event_types.split(",")))),
+        predicted=predicted,
     )
     ledger = formats.convert(source, output, from_format=from_format, to_format=to_format, options=options)
     messages.print(ledger.report())

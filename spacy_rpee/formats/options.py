@@ -14,3 +14,6 @@ class Options:
     splits: Path | None = None  # ACE and ERE: a folder of split lists, in place of the download
     arguments: Literal["head", "extent"] = "head"  # ACE and ERE
     keep_values: bool = False  # ACE and ERE: times, sums of money, crimes and the like
+    keep_role_numbers: bool = False  # brat: Theme2 stays apart from Theme
+    event_types: tuple[str, ...] = ()  # Prodigy and Label Studio: the span labels that mark triggers
+    predicted: bool = False  # DyGIE++ and Label Studio: a model's events, in place of the gold ones

@@ -1,0 +1,180 @@
+"""The lines of brat's annotation files: from them to events, and back."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from ..errors import RpeeError, located
+from ..reading import check_decoded, line_of, read_lines
+from ..records import EventRecord, SpanRecord, offsets
+from .brat_labels import ARGUMENT, Labels
+from .ledger import Ledger
+
+_FRAGMENT = r"[0-9]{1,12} +[0-9]{1,12}"
+_SPAN = re.compile(rf"(\S+)\s+({_FRAGMENT}(?: *; *{_FRAGMENT})*)(?:\s+(.*))?")
+_SPAN_SHAPE = "T1<tab>Sale 10 14<tab>sold"
+_EVENT_SHAPE = "E1<tab>Sale:T1 Seller:T2"
+_ATTRIBUTE_SHAPE = "A1<tab>Tense E1 Past"
+
+
+@dataclass(frozen=True)
+class _Span:
+    place: str
+    fragments: list[tuple[int, int]]
+    quote: str | None
+
+    def found_in(self, text: str) -> str:
+        return " ".join(text[start:end] for start, end in self.fragments)
+
+    def fits(self, text: str) -> bool:
+        if not all(start <= end <= len(text) for start, end in self.fragments):
+            return False
+        return self.quote is None or "".join(self.quote.split()) == "".join(self.found_in(text).split())
+
+
+@dataclass(frozen=True)
+class _Event:
+    place: str
+    type: str
+    trigger: str
+    arguments: list[tuple[str, str]]
+
+
+@dataclass
+class Standoff:
+    """One document's annotations, by id."""
+
+    spans: dict[str, _Span] = field(default_factory=dict)
+    events: dict[str, _Event] = field(default_factory=dict)
+    attributes: dict[str, dict[str, str | bool]] = field(default_factory=dict)
+    has_others: bool = False
+
+    @classmethod
+    def read(cls, paths: Iterable[Path]) -> "Standoff":
+        standoff = cls()
+        for path in paths:
+            for number, line in read_lines(path):
+                check_decoded(line, path, number)
+                with located(place := line_of(path, number)):
+                    standoff._add(line, place)
+        return standoff
+
+    def misfits(self, text: str) -> list[_Span]:
+        return [span for span in self.spans.values() if not span.fits(text)]
+
+    def check(self, text: str) -> None:
+        for span in self.misfits(text):
+            where = ";".join(f"{start} {end}" for start, end in span.fragments)
+            raise RpeeError(
+                f"{span.place}: characters {where:.60} read {span.found_in(text)!r:.80}, not "
+                f"{span.quote or 'a span'!r:.80}. Correct the offsets, or put back the annotated text."
+            )
+
+    def events_in(
+        self, text: str, names: Mapping[str, Any], roles: Mapping[str, str], ledger: Ledger
+    ) -> list[dict[str, Any]]:
+        """`names` gives the labels that were renamed for brat, and `roles` each numbered role's base."""
+        events = []
+        for identifier, event in self.events.items():
+            with located(event.place):
+                trigger = self._covering(event.trigger, text, ledger, "events")
+                arguments = []
+                for role, target in event.arguments:
+                    if target in self.events:
+                        ledger.change("an event as argument points at its trigger", arguments=1)
+                        target = self.events[target].trigger
+                    if role in roles and roles[role] not in names:
+                        ledger.change("number cut from a repeated role", arguments=1)
+                    role = roles.get(role, role)
+                    span = self._covering(target, text, ledger, "arguments")
+                    arguments.append({"role": names.get(role, role), **span})
+            attributes = {
+                names.get(name, name): value if value is True else names.get(str(value), value)
+                for name, value in self.attributes.get(identifier, {}).items()
+            }
+            label = names.get(event.type, event.type)
+            events.append(
+                {"type": label, "trigger": trigger, "arguments": arguments, "attributes": attributes}
+            )
+        return events
+
+    def _add(self, line: str, place: str) -> None:
+        identifier, rest = [*line.split(maxsplit=1), ""][:2]
+        kind = identifier[0]
+        if identifier in self.spans or identifier in self.events:
+            raise RpeeError(f"{identifier:.40} is defined twice. Give each line an id of its own.")
+        if kind == "T":
+            if not (span := _SPAN.fullmatch(rest)):
+                raise _malformed(line, _SPAN_SHAPE)
+            numbers = list(map(int, re.findall("[0-9]+", span[2])))
+            self.spans[identifier] = _Span(
+                place, list(zip(numbers[::2], numbers[1::2], strict=True)), span[3]
+            )
+        elif kind == "E":
+            pairs = [item.rpartition(":")[::2] for item in rest.split()]
+            if not pairs or not all(name and target for name, target in pairs):
+                raise _malformed(line, _EVENT_SHAPE)
+            self.events[identifier] = _Event(place, *pairs[0], pairs[1:])
+        elif kind in "AM":
+            if len(parts := rest.split(maxsplit=2)) < 2:
+                raise _malformed(line, _ATTRIBUTE_SHAPE)
+            self.attributes.setdefault(parts[1], {})[parts[0]] = parts[2] if parts[2:] else True
+        elif kind in "RN*#":
+            self.has_others = True
+        else:
+            raise _malformed(line, f"{_SPAN_SHAPE}, or {_EVENT_SHAPE}")
+
+    def _covering(self, identifier: str, text: str, ledger: Ledger, column: str) -> dict[str, int]:
+        if identifier not in self.spans:
+            raise RpeeError(
+                f"{identifier:.40} is not defined. Correct the id, or put its .a1 file beside this one."
+            )
+        fragments = sorted(self.spans[identifier].fragments)
+        if any(text[end:start].strip() for (_, end), (start, _) in pairwise(fragments)):
+            ledger.change("discontinuous span made its covering span", **{column: 1})
+        start, end = fragments[0][0], max(end for _, end in fragments)
+        if not text[start:end].strip():
+            raise RpeeError(f"{identifier:.40} holds no text. Correct its offsets.")
+        return {"start": start, "end": end}
+
+
+def _malformed(line: str, shape: str) -> RpeeError:
+    return RpeeError(f"{line!r:.80} is not a brat annotation. Write it as {shape}.")
+
+
+def lines_of(events: Iterable[EventRecord], text: str, labels: Labels) -> Iterator[str]:
+    span_ids: dict[tuple[str, int, int], str] = {}
+
+    def span_id(label: str, span: SpanRecord) -> str:
+        return span_ids.setdefault((label, *offsets(span)), f"T{len(span_ids) + 1}")
+
+    event_lines, attributes = [], []
+    for number, event in enumerate(events, 1):
+        label = labels.of_type(event["type"])
+        items = [f"{label}:{span_id(label, event['trigger'])}"]
+        uses: Counter[str] = Counter()
+        for argument in event["arguments"]:
+            role = labels.of_role(argument["role"])
+            uses[role] += 1
+            items.append(f"{role}{uses[role] if uses[role] > 1 else ''}:{span_id(ARGUMENT, argument)}")
+        event_lines.append(f"E{number}\t{' '.join(items)}")
+        for name, value in event.get("attributes", {}).items():
+            attributes.append("{} E{number} {}".format(*labels.of_attribute(name, value), number=number))
+    for (label, start, end), identifier in span_ids.items():
+        fragments = list(_lines_within(text, start, end))
+        where = ";".join(f"{first} {last}" for first, last in fragments)
+        yield f"{identifier}\t{label} {where}\t{' '.join(text[first:last] for first, last in fragments)}"
+    yield from event_lines
+    yield from (f"A{number}\t{attribute.rstrip()}" for number, attribute in enumerate(attributes, 1))
+
+
+def _lines_within(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A span over a line break is stored as fragments."""
+    for line in text[start:end].splitlines(keepends=True):
+        if line.strip():
+            yield start + len(line) - len(line.lstrip()), start + len(line.rstrip())
+        start += len(line)
