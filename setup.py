@@ -27,7 +27,8 @@ setup(
         "defusedxml>=0.7",
     ],
     extras_require={
-        "dev": ["build", "hypothesis", "mypy", "playwright", "pytest", "ruff"],
+        "parquet": ["pyarrow>=14.0.1"],
+        "dev": ["build", "hypothesis", "mypy", "playwright", "pyarrow", "pytest", "ruff"],
     },
     entry_points={
         "console_scripts": ["rpee = spacy_rpee.cli:main"],

@@ -3,6 +3,7 @@
 from .docs import from_record, to_example, to_record
 from .errors import RpeeError
 from .events import Argument, Event
+from .extraction.rows import to_rows
 from .render import render
 from .splitting import join_docs, split_doc
 from .storage import has_events
@@ -18,4 +19,5 @@ __all__ = [
     "split_doc",
     "to_example",
     "to_record",
+    "to_rows",
 ]

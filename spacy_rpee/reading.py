@@ -16,6 +16,7 @@ ENCODING = "utf-8-sig"
 # `surrogateescape` marks bytes that do not decode, so that the error can name their line.
 # A NUL is what UTF-16 or a binary file looks like when read as UTF-8.
 _UNDECODED = re.compile("[\x00\udc80-\udcff]")
+_NOT_UTF8 = "this is not UTF-8 text. Save the file with the encoding UTF-8."
 
 
 def name_of(path: Path) -> str:
@@ -39,10 +40,10 @@ def open_text(path: Path, *, encoding: str = ENCODING, newline: str | None = Non
         raise RpeeError(f"{encoding!r} is not an encoding. Give one such as utf-8 or cp1252.") from None
 
 
-def check_decoded(text: str, path: Path, first_line: int = 1) -> None:
+def check_decoded(text: str, path: Path, first_line: int = 1, *, fault: str = _NOT_UTF8) -> None:
     if found := _UNDECODED.search(text):
         place = line_of(path, first_line + text.count("\n", 0, found.start()))
-        raise RpeeError(f"{place}: this is not UTF-8 text. Save the file with the encoding UTF-8.")
+        raise RpeeError(f"{place}: {fault}")
 
 
 def read_text(path: Path, *, encoding: str = ENCODING, newline: str | None = None) -> str:

@@ -8,6 +8,8 @@ from ..errors import RpeeError
 from .bundle import bundle
 from .convert import convert
 from .evaluate import evaluate
+from .extract import extract
+from .show import show
 from .train import train
 
 app = typer.Typer(
@@ -23,9 +25,11 @@ def _group() -> None:
     """Extract events from text, and train extractors of your own."""
 
 
+app.command()(extract)
 app.command()(train)
 app.command()(evaluate)
 app.command()(convert)
+app.command()(show)
 app.command()(bundle)
 
 

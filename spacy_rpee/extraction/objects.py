@@ -1,0 +1,107 @@
+"""JSON Lines and JSON: records, or anyone's objects that have a text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from ..errors import RpeeError, located
+from ..formats.shapes import evident_format, needs_converting
+from ..limits import MAX_LINE_CHARACTERS
+from ..reading import line_of, name_of, parse_json
+from .columns import bare, choose_columns, plain
+from .delimited import first_lines
+from .sources import Document, InputOptions, Source
+
+_ONE_VALUE = re.compile(r'\s*(\[\s*(\{|\]|"[^\n]*"\s*,\s*"|$)|\{\s*\n\s*")')
+_LABELS = ("events", "annotated")
+
+
+def read_objects(source: Source, lines: Iterator[str]) -> Iterator[Document]:
+    head = first_lines(lines, 5)
+    if head and "\x00" in head[0]:
+        source.check_decoded(head[0])  # one message for a file in UTF-16, not one a line
+    if _ONE_VALUE.match("".join(head)):
+        yield from _read_one_value(source, chain(head, lines))
+        return
+    filled = ((number, line.strip()) for number, line in enumerate(chain(head, lines), 1) if line.strip())
+    for number, (line_number, line) in enumerate(filled, 1):
+        place = line_of(source.path, line_number)
+        with source.report.skipping():
+            source.check_decoded(line, line_number)
+            with located(place):
+                raw = _record(parse_json(line), source.options)
+            yield source.document(place, raw, number)
+
+
+def _read_one_value(source: Source, lines: Iterable[str]) -> Iterator[Document]:
+    """An array of objects, or one object laid out over several lines."""
+    name, parts, length = name_of(source.path), [], 0
+    for line in lines:
+        parts.append(line)
+        length += len(line)
+        if length > MAX_LINE_CHARACTERS:
+            raise RpeeError(
+                f"{name}: the JSON is longer than the limit of {MAX_LINE_CHARACTERS:,} characters. "
+                "Save it as JSON Lines, with one object a line."
+            )
+    text = "".join(parts)
+    source.check_decoded(text)
+    with located(name):
+        value = parse_json(text)
+    for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+        place = f"{name}, item {number}"
+        with source.report.skipping():
+            with located(place):
+                raw = _record(item, source.options)
+            yield source.document(place, raw, number)
+
+
+def _record(raw: object, options: InputOptions) -> dict[str, Any]:
+    if not isinstance(raw, dict):
+        raise RpeeError(f'a document must be an object, as in {{"text": "..."}}, not {raw!r:.60}.')
+    other_format = evident_format(raw)
+    if other_format and options.labels:
+        raise needs_converting(other_format)
+    # In a record, "doc_id" is what several records share.
+    names = [key for key in raw if bare(key) != "docid" or options.id_column]
+    try:
+        columns = choose_columns(names, options, what="key")
+    except RpeeError as error:
+        raise needs_converting(other_format) if other_format else error from None
+    if not isinstance(raw[columns.text], str):
+        raise RpeeError(f"{columns.text!r} must be a string in quotes, not {raw[columns.text]!r:.60}.")
+    record = {"text": raw[columns.text], **columns.id_of(raw)}
+    others = {}
+    for key, value in raw.items():
+        if key in columns:
+            continue
+        own = key.strip().lower()
+        is_about_other_text = own in (*_LABELS, "tokens", "sentences") and bare(columns.text) != "text"
+        if own in record or is_about_other_text or not _is_ours(own, value):
+            others[key] = plain(value)
+        elif options.labels or own not in _LABELS:
+            record[own] = plain(value) if own == "meta" else value
+    meta = record.get("meta") or {}
+    for key, value in others.items():
+        while key in meta:
+            key = f"_{key}"
+        meta[key] = value
+    return {**record, "meta": meta or None}
+
+
+def _is_ours(key: str, value: object) -> bool:
+    """Whether it has the shape that a record gives that key. Someone's "tokens": 212 is only a field."""
+    if key in ("tokens", "sentences"):
+        return (
+            isinstance(value, list)
+            and all(isinstance(pair, list) and [type(end) for end in pair] == [int, int] for pair in value)
+            and bool(value)
+        )
+    if key == "events":
+        return isinstance(value, list) and all(
+            isinstance(event, dict) and "trigger" in map(bare, event) for event in value
+        )
+    if key == "doc_id":
+        return type(value) in (str, int)
+    return key in ("meta", "annotated") and isinstance(value, dict)

@@ -1,0 +1,162 @@
+"""Where results go, and in what format."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from ..docs import to_record
+from ..errors import RpeeError, suggest
+from ..formats import Ledger, Options
+from ..formats.ledger import counts_of
+from ..formats.registry import FORMATS, Format, format_named
+from ..reading import STDIN
+from ..records import Record
+from ..writing import check_replaceable
+from .inputs import Inputs
+from .parquet import require_pyarrow, write_parquet
+from .report import counted
+from .rows import Row, Rows, Table, sentence_offsets
+from .spreadsheets import write_csv
+
+_TABLES = ("csv", "tsv", "parquet")
+OUTPUT_FORMATS = [*_TABLES, *(name for name, known in FORMATS.items() if known.write)]
+_BY_SUFFIX = {f".{name}": name for name in _TABLES} | {
+    suffix: name for name in ("jsonl", "docbin") for suffix in FORMATS[name].suffixes
+}
+
+
+class Output:
+    """Making one checks the path, so that a fault shows before a model has been loaded."""
+
+    def __init__(
+        self,
+        path: Path,
+        format_name: str | None = None,
+        *,
+        rows: Rows | None = None,
+        separator: str | None = None,
+    ) -> None:
+        self.path = path
+        self._name = (format_name or _told_by_suffix(path)).strip(". ").lower()
+        self._records = None if self._name in _TABLES else _record_format(self._name)
+        if rows and self._records:
+            raise RpeeError(
+                "--rows is for tables. End the output's name in .csv or .parquet, or give --to csv."
+            )
+        if separator and self._name != "csv":
+            raise RpeeError("--separator is for CSV. End the output's name in .csv, or give --to csv.")
+        self._rows, self._separator = rows or "events", separator
+        self._n_documents = self._n_events = self._n_empty = self._n_rows = 0
+        if self._name == "parquet":
+            require_pyarrow()
+        self._check_path()
+
+    def _check_path(self) -> None:
+        is_folder = self._records is not None and not self._records.suffixes
+        if self.path == STDIN:
+            if is_folder or self._name == "parquet" or self._records is FORMATS["docbin"]:
+                raise RpeeError(f"{self._name} cannot go to standard output. Give --output.")
+            return
+        if is_folder:
+            check_replaceable(self.path)
+        elif self.path.is_dir():
+            raise RpeeError(f"{self.path} is a folder. Give the name of a file.")
+        elif _is_device(self.path):
+            return
+        parent = next(folder for folder in self.path.resolve().parents if folder.exists())
+        if not parent.is_dir() or not os.access(parent, os.W_OK):
+            raise RpeeError(f"{self.path}: {parent} is not a folder that can be written in. Choose another.")
+
+    def check_apart_from(self, inputs: Iterable[Path]) -> None:
+        if self.path == STDIN or not self.path.exists() or _is_device(self.path):
+            return
+        for path in inputs:
+            if path != STDIN and (
+                path.samefile(self.path) or path.resolve().is_relative_to(self.path.resolve())
+            ):
+                raise RpeeError(
+                    f"Writing {self.path} would replace the input {path}. "
+                    "Give the output another name, outside any folder that is read."
+                )
+
+    def write(self, docs: Iterable[Doc], inputs: Inputs, *, roles: Sequence[str], lang: str) -> None:
+        """`docs` are the results for `inputs`, and `roles` are the columns of a table of events."""
+        if self._records:
+            self._write_records(self._records, docs, inputs, lang)
+            return
+        table = Table(self._rows, roles, inputs.survey)
+        rows = self._rows_of(table, docs)
+        if self._name == "parquet":
+            write_parquet(rows, table.columns, self.path)
+            return
+        separator = "\t" if self._name == "tsv" else self._separator or ","
+        write_csv(rows, table.columns, self.path, separator, inputs.report)
+        if inputs.report.saw_semicolons and self._name == "csv" and not self._separator:
+            inputs.report.say(
+                'The table has commas. If your spreadsheet expects semicolons, give --separator ";".'
+            )
+
+    def summary(self) -> str:
+        found = f"Found {counted(self._n_events, 'event')} in {counted(self._n_documents, 'document')}."
+        where = "" if self.path == STDIN else f" to {self.path}"
+        if self._records:
+            return found + (f" Wrote them{where}." if where else "")
+        empty = (
+            f" {counted(self._n_empty, 'document')} had no events, and so no row." if self._n_empty else ""
+        )
+        return f"{found} Wrote {counted(self._n_rows, 'row')}{where}.{empty}"
+
+    def _counted(self, docs: Iterable[Doc]) -> Iterator[tuple[Doc, Record]]:
+        for doc in docs:
+            record = to_record(doc)
+            self._n_documents += 1
+            self._n_events += len(record["events"])
+            self._n_empty += not record["events"]
+            yield doc, record
+            if self.path == STDIN:
+                sys.stdout.buffer.flush()  # the next batch may take long
+
+    def _rows_of(self, table: Table, docs: Iterable[Doc]) -> Iterator[Row]:
+        for doc, record in self._counted(docs):
+            for row in table.rows_of(record, sentence_offsets(doc)):
+                self._n_rows += 1
+                yield row
+
+    def _write_records(self, writer: Format, docs: Iterable[Doc], inputs: Inputs, lang: str) -> None:
+        ledger = Ledger()
+
+        def records() -> Iterator[Record]:
+            for _, record in self._counted(docs):
+                ledger.read(**counts_of(record))
+                yield record
+
+        assert writer.write
+        writer.write(records(), self.path, ledger, Options(lang=lang))
+        if ledger.dropped or ledger.changed or ledger.notes:
+            inputs.report.say(ledger.report())
+
+
+def _is_device(path: Path) -> bool:
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
+def _told_by_suffix(path: Path) -> str:
+    if name := _BY_SUFFIX.get(path.suffix.lower()):
+        return name
+    if path == STDIN or _is_device(path):
+        return "jsonl"
+    raise RpeeError(
+        f"{path}: its format is not clear. End the name in .jsonl, .csv (which Excel opens), .tsv, .parquet "
+        "or .spacy, or give --to."
+    )
+
+
+def _record_format(name: str) -> Format:
+    with suppress(RpeeError):
+        if (found := format_named(name)).write:
+            return found
+    raise RpeeError(f"{name!r} is not an output format. {suggest(name, OUTPUT_FORMATS)}")

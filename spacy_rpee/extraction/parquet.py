@@ -1,0 +1,80 @@
+"""Parquet in and out, through the optional pyarrow."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from spacy.util import minibatch
+
+from ..errors import RpeeError, located
+from ..writing import whole_file
+from .columns import as_text, choose_columns, distinct
+from .sources import Document, Source
+
+_ROWS_READ_AT_ONCE = 128
+_ROWS_WRITTEN_AT_ONCE = 10_000
+
+
+def require_pyarrow() -> Any:
+    try:
+        import pyarrow
+        import pyarrow.parquet
+    except ImportError:
+        raise RpeeError('Parquet needs pyarrow. Install it with: pip install "spacy-rpee[parquet]"') from None
+    return pyarrow
+
+
+def read_parquet(source: Source) -> Iterator[Document]:
+    pyarrow = require_pyarrow()
+    try:
+        # Given a name, pyarrow would take some for the address of a remote store.
+        with source.path.open("rb") as file:
+            table = pyarrow.parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
+            names = distinct(table.schema_arrow.names)
+            with located(source.path):
+                columns = choose_columns(names, source.options)
+            batches = table.iter_batches(_ROWS_READ_AT_ONCE, use_threads=False)
+            rows = (row for batch in batches for row in zip(*map(_values, batch.columns), strict=True))
+            for number, row in enumerate(rows, 1):
+                with source.report.skipping():
+                    raw = columns.record(dict(zip(names, row, strict=True)))
+                    yield source.document(f"{source.path}, row {number}", raw, number)
+    except RpeeError:
+        raise
+    except (pyarrow.ArrowException, ValueError, OverflowError) as error:
+        raise RpeeError(
+            f"{source.path}: this is not Parquet, or it is damaged ({error}). Write it again."
+        ) from None
+
+
+def _values(column: Any) -> list[Any]:
+    try:
+        return column.to_pylist()
+    except (ValueError, OverflowError):  # nanoseconds and far years do not fit a datetime
+        return column.cast("string").to_pylist()
+
+
+def write_parquet(rows: Iterable[Mapping[str, Any]], kinds: Mapping[str, type], path: Path) -> None:
+    """`kinds` gives each column's type: str, int, float or bool."""
+    pyarrow = require_pyarrow()
+    types = {str: "string", int: "int64", float: "float64", bool: "bool"}
+    schema = pyarrow.schema([(_string(name), types[kind]) for name, kind in kinds.items()])
+    with (
+        whole_file(path) as draft,
+        draft.open("wb") as file,
+        pyarrow.parquet.ParquetWriter(file, schema) as writer,
+    ):
+        for batch in minibatch(rows, _ROWS_WRITTEN_AT_ONCE):
+            columns = [
+                [
+                    None if row[name] is None else (_string if kind is str else kind)(row[name])
+                    for row in batch
+                ]
+                for name, kind in kinds.items()
+            ]
+            writer.write_table(pyarrow.table(columns, schema=schema))
+
+
+def _string(value: object) -> str:
+    # Half a surrogate pair, from a file's name or a JSON escape, is not UTF-8.
+    return as_text(value).encode(errors="backslashreplace").decode()

@@ -1,0 +1,31 @@
+"""What a run has to tell its user."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from ..errors import RpeeError
+
+
+class Report:
+    """Passes on notes and failures as they come, and counts the failures."""
+
+    def __init__(self, say: Callable[[str], object] = lambda message: None) -> None:
+        self.say = say
+        self.n_failures = 0
+        self.saw_semicolons = False
+
+    def fail(self, message: str) -> None:
+        self.n_failures += 1
+        self.say(f"Skipped {message}")
+
+    @contextmanager
+    def skipping(self) -> Iterator[None]:
+        """Report an RpeeError raised inside, and go on after the block."""
+        try:
+            yield
+        except RpeeError as error:
+            self.fail(str(error))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
