@@ -1,0 +1,162 @@
+import csv
+import errno
+import io
+import json
+import os
+import sys
+from pathlib import Path
+
+import pyarrow.parquet
+import pytest
+from rich.console import Console
+
+from spacy_rpee import RpeeError, from_record, to_rows
+from spacy_rpee.cli import inputs
+from spacy_rpee.extraction import outputs
+from spacy_rpee.formats import read_corpus
+
+EXCEL = "\ufeffID;Text;Type\r\n007;Zoë bought hats.;news\r\n008;Nothing.;blog\r\n"
+MIXED = [
+    {"id": 1, "text": "Ann bought hats", "n": 1, "big": 2**70, "either": 1},
+    {"id": 2, "text": "Bo bought", "n": 2.5, "late": {"a": [1]}, "either": "x", "ok": True},
+]
+
+
+def table_in(name, **options):
+    with open(name, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, **options))
+
+
+def test_standard_output_holds_only_records(extract, pipe_in):
+    pipe_in("Ann bought hats.")
+    result = extract()
+    record = json.loads(result.stdout)
+    assert (result.exit_code, record["id"], record["events"][0]["trigger"]["start"]) == (0, "stdin", 4)
+    assert result.stderr == "Found 1 event in 1 document.\n"
+
+
+def test_excel_to_a_table(extract, save):
+    result = extract(save("a.csv", EXCEL), "-o", "out/events.CSV")
+    assert Path("out/events.CSV").read_bytes().decode() == (
+        "\ufeffid,event,type,trigger,trigger_start,trigger_end,score,sentence,Buyer,Goods,role_Sentence,"
+        "input_Type\r\n007,1,Sale,bought,4,10,0.75,Zoë bought hats.,Zoë,hats,,news\r\n"
+    )
+    assert "1 document had no events" in result.stderr and "--separator" in result.stderr
+    extract("a.csv", "-o", "b.csv", "--separator", ";", "--rows", "arguments")
+    rows = table_in("b.csv", delimiter=";")
+    assert [(row["argument"], row["argument_score"]) for row in rows] == [("Zoë", "0,5"), ("hats", "0,25")]
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+44 20", "-2+3", "@SUM(A1)", " =1", "\t1", "＝1"])
+@pytest.mark.parametrize("suffix, separator", [("csv", ","), ("tsv", "\t")])
+def test_text_like_a_formula_stays_text(extract, save, text, suffix, separator):
+    save("a.jsonl", json.dumps({"id": "=id", "text": "=A1 bought", text: text, "west": "-3.5"}))
+    extract("a.jsonl", "-o", f"b.{suffix}")
+    (row,) = table_in(f"b.{suffix}", delimiter=separator)
+    assert (row["id"], row["sentence"], row[f"'{text}"]) == ("'=id", "'=A1 bought", f"'{text}")
+    assert row["west"] == "-3.5"
+
+
+def test_fields_that_appear_late_in_a_pipe_get_a_column(extract, pipe_in):
+    pipe_in("\n".join(map(json.dumps, MIXED)))
+    rows = csv.DictReader(io.StringIO(extract("-", "--to", "csv").stdout))
+    assert [(row["id"], row["late"]) for row in rows] == [("1", ""), ("2", '{"a": [1]}')]
+
+
+def test_parquet_keeps_types_and_matches_to_rows(extract, save, rules):
+    extract(save("a.json", json.dumps(MIXED)), "-o", "b.parquet")
+    rows = pyarrow.parquet.read_table("b.parquet").to_pylist()
+    expected = to_rows(rules.pipe(from_record(rules, raw) for raw in MIXED), schema={"Trial": ["Sentence"]})
+    expected[0] |= {"big": str(2**70), "either": "1"}
+    expected[1] |= {"late": '{"a": [1]}'}
+    assert rows == expected and list(rows[0]) == list(expected[0])
+
+
+def test_a_table_without_events_has_its_columns(extract, save):
+    extract(save("a.txt", " \n"), "-o", "b.parquet")
+    table = pyarrow.parquet.read_table("b.parquet")
+    assert table.num_rows == 0 and "Buyer" in table.column_names
+
+
+def test_docbin_holds_the_same_records(extract, save):
+    records = [json.loads(line) for line in extract(save("a.csv", EXCEL)).stdout.splitlines()]
+    extract("a.csv", "-o", "b.spacy")
+    assert [record for _, record in read_corpus("b.spacy")] == records
+    assert records[1] == {"id": "008", "text": "Nothing.", "events": [], "meta": {"Type": "blog"}}
+
+
+def test_brat_files_stay_in_their_folder_and_apart(extract, save):
+    save("a.csv", "id,text\n../up,Ann bought hats\nx,Bo bought\nX,Cy bought\nx,Di bought\n")
+    extract("a.csv", "--to", "brat", "-o", "out/brat")
+    assert os.listdir("out") == ["brat"]
+    assert len(list(Path("out/brat").glob("*.ann"))) == 4
+
+
+def test_a_bad_document_is_reported_once_and_sets_the_status(extract, save):
+    save("a.csv", "id,text\n1,Ann bought\n2,a,b\n3,CRASH\n4,Bo bought\n")
+    result = extract("a.csv", "-o", "b.csv")
+    assert result.exit_code == 3
+    assert result.stderr.count("a.csv, line 3") == result.stderr.count("a.csv, line 4") == 1
+    assert [row["id"] for row in table_in("b.csv")] == ["1", "4"]
+
+
+def test_options_reach_the_model(extract, save, loads):
+    extract(save("a.txt", "Hi"), "-m", "mine", "--types", "A, B,", "--types", "C", "--threshold", "0.8")
+    assert loads == [{"model": "mine", "device": "auto", "types": ["A", "B", "C"], "threshold": 0.8}]
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        ("missing.txt", "does not exist"),
+        ("in/a.csv --text-column nothing", "no column 'nothing'"),
+        ("in/a.csv --from cvs", "Did you mean 'csv'"),
+        ("in/a.csv --from jsonl", "No document could be read"),
+        ("in/a.csv --types ,", "--types is empty"),
+        ("in/a.csv -o in/a.csv", "would replace the input"),
+        ("in -o in/a.csv", "would replace the input"),
+        ("in/a.csv -o in/a.csv/b.csv", "not a folder"),
+        ("in/a.csv -o in --to csv", "is a folder"),
+        ("in/a.csv -o in --to brat", "did not write"),
+        ("in/a.csv -o b.xlsx", "format is not clear"),
+        ("in/a.csv --to phee", "not an output format"),
+        ("in/a.csv --to parquet", "standard output"),
+        ("in/a.csv --rows arguments", "--rows is for tables"),
+    ],
+)
+def test_faults_show_before_the_model_loads(extract, save, loads, arguments, message):
+    save("in/a.csv", EXCEL)
+    with pytest.raises(RpeeError, match=message):
+        extract(*arguments.split())
+    assert not loads and os.listdir() == ["in"]
+
+
+def test_parquet_without_pyarrow(extract, save, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    with pytest.raises(RpeeError, match=r"spacy-rpee\[parquet\]"):
+        extract(save("a.txt", "Hi"), "-o", "b.parquet")
+
+
+@pytest.mark.parametrize("name", ["b.jsonl", "b.csv", "b.parquet", "b.spacy"])
+def test_ctrl_c_is_quiet_and_leaves_the_former_file(extract, save, name):
+    save("a.txt", "Ann bought\n" * 130 + "CTRL_C")
+    result = extract("a.txt", "--from", "lines", "-o", save(name, "former"))
+    assert (result.exit_code, result.stderr) == (130, "")
+    assert sorted(os.listdir()) == ["a.txt", name] and Path(name).read_text() == "former"
+
+
+def test_a_closed_pipe_is_quiet(extract, save, monkeypatch):
+    def closed(*arguments):
+        raise BrokenPipeError(errno.EPIPE, "Broken pipe")
+
+    monkeypatch.setattr(outputs, "write_csv", closed)
+    assert extract(save("a.txt", "Hi"), "--to", "csv").stderr == ""
+
+
+def test_a_terminal_shows_progress(extract, save, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    screen = io.StringIO()
+    monkeypatch.setattr(inputs, "messages", Console(file=screen, force_terminal=True))
+    result = extract(save("a.csv", EXCEL))
+    assert "2 documents" in screen.getvalue() and "100%" in screen.getvalue()
+    assert len([json.loads(line) for line in result.stdout.splitlines()]) == 2

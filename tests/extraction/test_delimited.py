@@ -1,0 +1,146 @@
+import csv
+import io
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from spacy_rpee import RpeeError
+
+CLEAN = [
+    {"id": "007", "text": "Zoë left, then; came back.", "meta": {"Year": "2020"}},
+    {"id": "1e3", "text": 'He said "no".\nShe left.', "meta": {"Year": "2021"}},
+]
+COMMAS = 'id,text,Year\n007,"Zoë left, then; came back.",2020\n1e3,"He said ""no"".\nShe left.",2021\n'
+SEMICOLONS = 'id;text;Year\n007;"Zoë left, then; came back.";2020\n1e3;"He said ""no"".\nShe left.";2021\n'
+TABS = 'id\ttext\tYear\n007\tZoë left, then; came back.\t2020\n1e3\t"He said ""no"".\nShe left."\t2021\n'
+SAVED = {
+    "commas": COMMAS,
+    "semicolons": SEMICOLONS,
+    "tabs": TABS,
+    "bom and crlf": "\ufeff" + SEMICOLONS.replace("\n", "\r\n"),
+    "old mac": COMMAS.replace("\n", "\r"),
+    "sep line": "sep=;\n" + SEMICOLONS,
+    "titles": "News, week 3;;\nExported;today;\n;;\n" + SEMICOLONS,
+    "title with a usual name": "Article;;\n" + SEMICOLONS,
+    "empty rows": "\n,,\n" + COMMAS.replace("2020\n", "2020\n,,\n\n  \n") + ",,\n",
+    "header case": COMMAS.replace("id,text", " ID , Article Text "),
+    "empty columns": COMMAS.replace("Year", "Year,,").replace("2020", "2020,,,,"),
+    "spaces around cells": COMMAS.replace(',"', ', "').replace('",', '" , '),
+    "joined files": COMMAS.replace("2020\n", "2020\n\ufeffid,text,Year\n"),
+}
+
+
+@pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(save, read, content):
+    records, said = read(save("a.csv", content))
+    assert records == CLEAN
+    assert not any(message.startswith("Skipped") for message in said)
+
+
+@pytest.mark.parametrize("name, encoding", [("a.csv", "cp1252"), ("a.csv", "utf-16"), ("a.txt", "utf-16")])
+def test_another_encoding_is_named_and_can_be_given(save, read, name, encoding):
+    save(name, TABS, encoding)
+    assert read(name, encoding=encoding)[0] == CLEAN
+    try:
+        (message,) = read(name)[1]
+    except RpeeError as error:
+        message = str(error)
+    assert f"{name}, line" in message and "not UTF-8" in message and f"--encoding {encoding}" in message
+
+
+@pytest.mark.parametrize("encoding, message", [("utf-16", "not utf-16 text"), ("hex", "not an encoding")])
+def test_a_wrong_encoding_option(save, read, encoding, message):
+    with pytest.raises(RpeeError, match=message):
+        read(save("a.csv", COMMAS), encoding=encoding)
+
+
+def test_repeated_and_missing_names_keep_their_cells(save, read):
+    (record,), _ = read(save("a.csv", ",text,note,note,note_2,events\n0,Hi,a,b,c,d\n"))
+    meta = {"column_1": "0", "note": "a", "note_3": "b", "note_2": "c", "events": "d"}
+    assert record == {"id": "a-1", "text": "Hi", "meta": meta}
+
+
+@pytest.mark.parametrize(
+    "content, message",
+    [
+        ("Nr;Inhalt\n1;Hallo\n", "line 1: no column.*'Nr', 'Inhalt'.*--text-column"),
+        ("Inhalt,kind\nHallo,text\n", "line 1: no column"),
+        ("1,Orvex bought it.\n2,Then it sank.\n", "no header"),
+        ("body,content\na,b\n", "could be in 'body', 'content'"),
+        ("text,text\na,b\n", "--text-column text_2"),
+    ],
+)
+def test_an_unclear_text_column_is_never_guessed(save, read, content, message):
+    with pytest.raises(RpeeError, match=message):
+        read(save("a.csv", content))
+
+
+def test_columns_by_option(save, read):
+    save("a.csv", "Bericht\n\nNr;Inhalt;id\n01;Hallo;x\n")
+    assert read("a.csv", text_column="inhalt", id_column="NR")[0] == [
+        {"id": "01", "text": "Hallo", "meta": {"id": "x"}}
+    ]
+    with pytest.raises(RpeeError, match="line 3.*Did you mean 'Inhalt'"):
+        read("a.csv", text_column="Inhalte")
+
+
+def test_one_column_keeps_its_commas(save, read):
+    records, _ = read(save("a.csv", 'text\nCall, text, or write\n"Quoted, too"\n"No," she said\n'))
+    assert [record["text"] for record in records] == ["Call, text, or write", "Quoted, too", '"No," she said']
+
+
+def test_tsv_without_quoting(save, read):
+    records, _ = read(save("a.tsv", 'id\ttext\n1\t"We left\n2\t"No," she said\n'))
+    assert [record["text"] for record in records] == ['"We left', '"No," she said']
+
+
+def test_bad_rows_are_reported_by_line_and_the_rest_are_read(save, read):
+    rows = [
+        "id,text,year",
+        '1,"two\nlines",1',
+        "2,one, two,2",
+        "3",
+        '4,"open,4',
+        "5,short",
+        ",no id,6",
+        "7,,7",
+    ]
+    records, said = read(save("a.csv", "\n".join(rows)))
+    assert [(record["id"], record["text"]) for record in records] == [
+        ("1", "two\nlines"),
+        ("5", "short"),
+        ("a-6", "no id"),
+        ("7", ""),
+    ]
+    assert [message.split(":")[0] for message in said] == [f"Skipped a.csv, line {n}" for n in (4, 5, 6)]
+    assert "4 cells" in said[0] and "not closed" in said[2]
+
+
+def test_long_cells_up_to_the_limit(save, read):
+    records, (message,) = read(save("a.csv", f"id,text\n1,{'a' * 1_000_000}\n2,{'a' * 1_000_001}\n3,b\n"))
+    assert [len(record["text"]) for record in records] == [1_000_000, 1]
+    assert "line 3" in message and "limit of 1,000,000" in message
+
+
+def test_quotes_that_never_close_are_not_read_again_for_every_row(save, read):
+    records, said = read(save("a.csv", "id,text\n0,fine\n" + 'a","b\n' * 5000))
+    assert len(records) == 1 and len(said) < 20
+
+
+@pytest.mark.parametrize("content", ["", "\n;;\n", "id;text\n"])
+def test_an_empty_table_has_no_documents(save, read, content):
+    assert read(save("a.csv", content)) == ([], [])
+
+
+cells = st.text("ab é\"',;\t\n=", max_size=12).map(lambda text: f"x{text}")
+
+
+@settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.tuples(cells, cells), max_size=4), st.sampled_from(",;\t|"), st.booleans())
+def test_what_the_csv_module_writes_reads_back(save, read, rows, separator, quote_all):
+    file = io.StringIO()
+    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    csv.writer(file, delimiter=separator, quoting=quoting).writerows([("text", "note"), *rows])
+    records, _ = read(save("a.csv", file.getvalue()))
+    assert [(record["text"], record["meta"]["note"]) for record in records] == rows

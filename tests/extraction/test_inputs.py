@@ -1,0 +1,118 @@
+import datetime
+import json
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+from spacy_rpee import RpeeError
+from spacy_rpee.extraction import sources
+from spacy_rpee.formats import write_corpus
+
+SALE = {"type": "Sale", "trigger": {"text": "sold", "start": 3, "end": 7}, "arguments": []}
+
+
+def lines(*values):
+    return "".join(json.dumps(value) + "\n" for value in values)
+
+
+def test_a_folder_is_read_in_order_and_no_two_files_share_an_id(save, read):
+    for name in ["news/b.TXT", "news/a.txt", "news/a.md", "news/old/b.txt", "news/.hidden.txt", "news/c.pdf"]:
+        save(name, "\ufeffOne\r\ntwo")
+    records, (note,) = read("news")
+    assert records == [{"id": name, "text": "One\ntwo"} for name in ["a.md", "a.txt", "b", "old/b"]]
+    assert "1 file of other kinds" in note and "c.pdf" in note
+
+
+def test_one_bad_file_does_not_stop_the_others(save, read):
+    save("news/a.txt", "café", "cp1252")
+    save("news/b.txt", "a\n" * 500_001)
+    save("news/c.txt", "")
+    records, said = read("news")
+    assert records == [{"id": "c", "text": ""}]
+    assert "a.txt, line 1" in said[0] and "--from lines" in said[1]
+
+
+def test_files_without_a_suffix_need_a_format(save, read):
+    save("mail/1", "One\n\nTwo\n")
+    with pytest.raises(RpeeError, match="--from text"):
+        read("mail")
+    assert read("mail", format="lines")[0] == [{"id": "1-1", "text": "One"}, {"id": "1-3", "text": "Two"}]
+
+
+@pytest.mark.parametrize(
+    "name, message", [("a.xlsx", "CSV UTF-8"), ("a.parquet", "not Parquet"), ("a.spacy", "not a DocBin")]
+)
+def test_a_file_of_another_kind(save, read, name, message):
+    with pytest.raises(RpeeError, match=message):
+        read(save(name, b"PK\x03\x04\x00"))
+
+
+@pytest.mark.parametrize(
+    "piped, expected",
+    [
+        ("Call, text, or write", {"id": "stdin", "text": "Call, text, or write"}),
+        ("[Reuters] {It} sank", {"id": "stdin", "text": "[Reuters] {It} sank"}),
+        ('\n{"text": "Hi"}\n', {"id": "stdin-1", "text": "Hi"}),
+        ("ID;Text\n7;Hi\n", {"id": "7", "text": "Hi"}),
+    ],
+)
+def test_standard_input_is_told_by_its_start(pipe_in, read, piped, expected):
+    pipe_in(piped)
+    assert read("-")[0] == [expected]
+
+
+def test_a_record_keeps_all_that_is_its_own(save, read):
+    record = {"id": 7, "doc_id": "d", "text": "It sold", "tokens": [[0, 2], [3, 7]], "sentences": [[0, 7]]}
+    record["meta"] = {"a": [1]}
+    save("a.jsonl", lines(record | {"events": [SALE]}))
+    assert read("a.jsonl")[0] == [record | {"events": [SALE]}]
+    save("a.jsonl", lines(record | {"events": [{"type": "Sale", "trigger": "not there"}]}))
+    assert read("a.jsonl", labels=False)[0] == [record]
+
+
+def test_fields_that_only_share_our_names_are_the_users(save, read):
+    fields = {"tokens": 212, "sentences": ["Hi"], "events": "none", "annotated": True, "meta": "x"}
+    (record,), _ = read(save("a.jsonl", lines({"ID": 3.0, "Text": "Hi", "x": float("nan"), **fields})))
+    assert record == {"id": 3, "text": "Hi", "meta": {"x": None, **fields}}
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array(save, read, indent):
+    records, _ = read(save("a.json", json.dumps([{"body": "A", "_id": "x"}, {"body": "B"}], indent=indent)))
+    assert records == [{"id": "x", "text": "A"}, {"id": "a-2", "text": "B"}]
+
+
+def test_bad_lines_are_reported_and_the_rest_are_read(save, read):
+    bad = ['{"text": "cut', "[1]", '{"text": null}', '{"title": "A"}', '{"text": "\\ud83d"}', "[" * 5000]
+    records, said = read(save("a.jsonl", "\n".join(['{"text": "A"}', "", *bad, '{"text": "B"}'])))
+    assert records == [{"id": "a-1", "text": "A"}, {"id": "a-8", "text": "B"}]
+    assert [message.split(":")[0] for message in said] == [f"Skipped a.jsonl, line {n}" for n in range(3, 9)]
+
+
+def test_a_line_past_the_limit(save, read, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_LINE_CHARACTERS", 50)
+    records, (message,) = read(save("a.jsonl", lines(*[{"text": "A"}] * 6, {"text": "B" * 50})))
+    assert len(records) == 6 and "line 7 and all after it" in message
+
+
+def test_the_limit_stops_reading(save, read):
+    save("a.jsonl", lines({"text": "A"}, {"text": "B"}) + "broken")
+    assert read("a.jsonl", save("b.txt", "C"), limit=2) == (
+        [{"id": "a-1", "text": "A"}, {"id": "a-2", "text": "B"}],
+        [],
+    )
+
+
+def test_parquet(save, read):
+    columns = {"doc_id": [1.0, None], "Body": ["A", None], "day": [datetime.date(2020, 1, 2), None]}
+    pyarrow.parquet.write_table(pyarrow.table(columns | {"tags": [["x"], []]}), "a.parquet")
+    assert read("a.parquet")[0] == [
+        {"id": 1, "text": "A", "meta": {"day": "2020-01-02", "tags": ["x"]}},
+        {"id": "a-2", "text": "", "meta": {"day": None, "tags": []}},
+    ]
+
+
+def test_docbin(save, read):
+    write_corpus([{"text": "It sold", "events": [SALE]}], "a.spacy")
+    assert read("a.spacy")[0] == [{"id": "a-1", "text": "It sold", "events": [SALE]}]
