@@ -1,15 +1,18 @@
 """Reading and writing corpora by path, and converting between formats."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 from ..errors import RpeeError, located
 from ..reading import STDIN, name_of, read_lines
 from ..records import Record
 from ..writing import whole_folder
+from .brat import check_uncorrected
 from .folders import files_in
 from .ledger import Ledger
 from .options import Options
+from .published import Size
 from .registry import FORMATS, Format, Placed, format_named
 from .shapes import needs_converting
 
@@ -44,18 +47,15 @@ def convert(
     if writer and not writer.write:
         writable = ", ".join(name for name, known in FORMATS.items() if known.write)
         raise RpeeError(f"{to_format} can only be read. Give --to one of: {writable}.")
-    _check_paths(source, output)
-    names_a_file = output == STDIN or (bool(output.suffix) and not output.is_dir())
-    if source.is_dir() and reader.read_splits:
-        if output == STDIN or output.suffix.lower() in _RECORD_SUFFIXES:
-            raise RpeeError(f"{source} is a whole corpus. Name a folder for its parts, not {output}.")
-        parts = reader.read_splits(source, ledger, options)
-        _write_parts(writer or _JSONL, parts, source, output, ledger, options, needs_events=True)
-    elif source.is_dir() and reader.suffixes and not names_a_file:
-        parts = _part_per_file(reader, source, ledger, options)
-        _write_parts(writer or _JSONL, parts, source, output, ledger, options, needs_events=False)
+    _check_paths(reader, source, output)
+    if source.is_dir() and (reader.read_splits or reader.suffixes) and not _names_a_file(output):
+        _convert_parts(reader, writer or _JSONL, source, output, ledger, options)
+    elif source.is_dir() and reader.sizes:
+        raise RpeeError(
+            f"{source} is a whole corpus. Name a folder for its train, dev and test, not {output}."
+        )
     elif writer:
-        records = _records(_read(reader, source, ledger, options), source, bool(reader.read_splits))
+        records = _records(reader, _read(reader, source, ledger, options), name_of(source), Size())
         _write(writer, records, output, ledger, options)
     else:
         raise RpeeError(f"{output}: its format is not clear. End the name in .jsonl or .spacy, or give --to.")
@@ -64,13 +64,20 @@ def convert(
     return ledger
 
 
-def _check_paths(source: Path, output: Path) -> None:
+def _check_paths(reader: Format, source: Path, output: Path) -> None:
     if source == STDIN:
         return
     if not source.exists():
         raise RpeeError(f"{source} does not exist. Give the path of a file or a folder.")
-    if output != STDIN and source.resolve().is_relative_to(output.resolve()):
-        raise RpeeError(f"Writing {output} would replace the input. Give the output another name.")
+    if output != STDIN and output.exists():
+        replaced = output.resolve()
+        if any(file.resolve().is_relative_to(replaced) for file in _files_of(reader, source)):
+            raise RpeeError(f"Writing {output} would replace the input. Put the output elsewhere.")
+
+
+def _names_a_file(output: Path) -> bool:
+    suffixes = {suffix for known in FORMATS.values() for suffix in known.suffixes}
+    return output == STDIN or (output.suffix.lower() in suffixes and not output.is_dir())
 
 
 def _told_by_suffix(path: Path) -> Format | None:
@@ -129,12 +136,12 @@ def _part_per_file(
     return {name: _read(reader, file, ledger, options) for name, file in files.items()}
 
 
-def _records(placed: Iterable[Placed], source: object, needs_events: bool) -> Iterator[Record]:
-    has_events = False
+def _records(reader: Format, placed: Iterable[Placed], source: object, size: Size) -> Iterator[Record]:
     for _, record in placed:
-        has_events = has_events or bool(record.get("events"))
+        size.add(record)
         yield record
-    if needs_events and not has_events:
+    # Other formats also carry text that is yet to be labelled.
+    if reader.read_splits and not size.counts["events"]:
         raise RpeeError(f"{source}: there are no events. Check that this is the whole annotated corpus.")
 
 
@@ -143,18 +150,16 @@ def _write(writer: Format, records: Iterable[Record], path: Path, ledger: Ledger
     writer.write(records, path, ledger, options)
 
 
-def _write_parts(
-    writer: Format,
-    parts: Mapping[str, Iterable[Placed]],
-    source: Path,
-    output: Path,
-    ledger: Ledger,
-    options: Options,
-    *,
-    needs_events: bool,
+def _convert_parts(
+    reader: Format, writer: Format, source: Path, output: Path, ledger: Ledger, options: Options
 ) -> None:
     suffix = writer.suffixes[0] if writer.suffixes else ""
+    check_uncorrected(output)
     with whole_folder(output) as draft:
+        parts = (reader.read_splits or partial(_part_per_file, reader))(source, ledger, options)
+        sizes = {name: Size() for name in parts}
         for name, placed in parts.items():
-            records = _records(placed, f"{source}, {name} part", needs_events)
+            records = _records(reader, placed, f"{source}, {name} part", sizes[name])
             _write(writer, records, draft / f"{name}{suffix}", ledger, options)
+    if reader.sizes and (comparison := reader.sizes.comparison(sizes)):
+        ledger.note(comparison)

@@ -1,5 +1,6 @@
 """Finding a corpus's files in a folder."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,14 +10,22 @@ SPLITS = ("train", "dev", "test")
 
 
 def files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    """The files with these endings, at any depth, in order. Hidden ones, such as macOS's ._x, are not data."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.name.lower().endswith(suffixes)
-        and path.is_file()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
+    """The files with these endings, at any depth, in order. Hidden ones, like macOS's ._x, are not data."""
+    files: list[Path] = []
+    visited: set[str] = set()
+    # People gather corpora with links, which may lead in a circle.
+    for parent, folders, names in os.walk(folder, followlinks=True, onerror=_refuse_unreadable):
+        if (real := os.path.realpath(parent)) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if name[0] != ".")
+        files += [Path(parent, name) for name in names if name[0] != "." and name.lower().endswith(suffixes)]
+    return sorted(files)
+
+
+def _refuse_unreadable(error: OSError) -> None:
+    raise RpeeError(f"{error.filename}: {error.strerror}. Give a folder that can be read.")
 
 
 def split_files(

@@ -6,7 +6,24 @@ from pathlib import Path
 
 from ..errors import RpeeError, suggest
 from ..records import Record
-from . import docbin, jsonl, phee, wikievents
+from . import (
+    brat,
+    docbin,
+    dygie,
+    fewfc,
+    jsonl,
+    label_studio,
+    oneie,
+    phee,
+    prodigy,
+    published,
+    textee,
+    wikievents,
+)
+from .ldc import settings
+from .ldc.ace import Ace
+from .ldc.corpus import Corpus
+from .ldc.ere import Ere
 from .ledger import Ledger
 from .options import Options
 
@@ -21,13 +38,29 @@ class Format:
     suffixes: tuple[str, ...] = ()
     # A published corpus: its folder as train, dev and test, which are read in that order.
     read_splits: Callable[[Path, Ledger, Options], Mapping[str, Iterable[Placed]]] | None = None
+    sizes: published.Published | None = None
+
+
+def _from_ldc(corpus: Corpus, sizes: published.Published | None = None) -> Format:
+    return Format(corpus.read, read_splits=corpus.read_splits, sizes=sizes)
 
 
 FORMATS = {
     "jsonl": Format(jsonl.read, jsonl.write, (".jsonl", ".ndjson")),
     "docbin": Format(docbin.read, docbin.write, (".spacy",)),
-    "phee": Format(phee.read, read_splits=phee.read_splits),
-    "wikievents": Format(wikievents.read, read_splits=wikievents.read_splits),
+    "ace05-e": _from_ldc(Ace(settings.ACE05_E), published.ACE05_E),
+    "ace05-e+": _from_ldc(Ace(settings.ACE05_E_PLUS), published.ACE05_E_PLUS),
+    "ere-en": _from_ldc(Ere(settings.ERE_EN), published.ERE_EN),
+    "ere": _from_ldc(Ere(settings.ERE, has_splits=False)),
+    "brat": Format(brat.read, brat.write),
+    "oneie": Format(oneie.read, oneie.write, (".json", ".jsonl")),
+    "textee": Format(textee.read, textee.write, (".json", ".jsonl")),
+    "dygie": Format(dygie.read, dygie.write, (".json", ".jsonl")),
+    "prodigy": Format(prodigy.read, prodigy.write, (".jsonl",)),
+    "label-studio": Format(label_studio.read, label_studio.write, (".json", ".jsonl")),
+    "fewfc": Format(fewfc.read, suffixes=(".json",)),
+    "phee": Format(phee.read, read_splits=phee.read_splits, sizes=published.PHEE),
+    "wikievents": Format(wikievents.read, read_splits=wikievents.read_splits, sizes=published.WIKIEVENTS),
 }
 _ALIASES = {"spacy": "docbin", "records": "jsonl", "dygie++": "dygie", "dygiepp": "dygie"}
 

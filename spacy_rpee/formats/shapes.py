@@ -16,6 +16,8 @@ _TELLING_KEYS = (
     ("phee", {"context", "is_mult_event"}),
     ("prodigy", {"text", "spans", "relations"}),
     ("prodigy", {"text", "spans", "answer"}),
+    ("fewfc", {"content", "events"}),
+    ("label-studio", {"data", "predictions"}),
     ("label-studio", {"data", "annotations"}),
 )
 

@@ -1,0 +1,54 @@
+"""Convert a corpus to OUTPUT_FOLDER/{train,dev,test}.spacy, as `rpee convert` does."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from spacy_rpee import RpeeError, formats
+from spacy_rpee.cli.options import messages
+
+SAMPLE = Path(__file__).resolve().parents[1] / "corpora" / "sample"
+
+
+def main(
+    corpus: Literal["sample", "ace05-e", "ace05-e+", "ere-en", "phee", "wikievents"],
+    output_folder: Path,
+    source: Annotated[str, typer.Option(help="The corpus's folder. Empty means not given.")] = "",
+    splits: Annotated[str, typer.Option(help="A folder of split lists. Empty means download them.")] = "",
+) -> None:
+    """Convert a corpus to train.spacy, dev.spacy and test.spacy."""
+    folder = _folder(source, "source")
+    if corpus == "sample" and folder:
+        raise RpeeError(f"Say which corpus {folder} holds, as in --vars.corpus ace05-e+.")
+    if corpus != "sample" and not folder:
+        raise RpeeError(f"{corpus} does not come with this project. Give its folder as --vars.source.")
+    ledger = formats.convert(
+        folder or SAMPLE,
+        output_folder,
+        from_format="jsonl" if corpus == "sample" else corpus,
+        to_format="docbin",
+        options=formats.Options(splits=_folder(splits, "splits")),
+    )
+    messages.print(ledger.report())
+
+
+def _folder(given: str, variable: str) -> Path | None:
+    if not given:
+        return None
+    # No shell comes between project.yml and this script to expand a tilde.
+    folder = Path(given).expanduser()
+    if not folder.is_dir():
+        raise RpeeError(f"{folder} is not a folder. Correct --vars.{variable}.")
+    return folder
+
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app.command()(main)
+
+if __name__ == "__main__":
+    try:
+        app()
+    except (RpeeError, OSError) as error:
+        sys.exit(f"Error: {error}")
