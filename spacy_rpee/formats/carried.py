@@ -89,4 +89,4 @@ def _restore_details(events: list[Any], details: list[Any]) -> None:
                 event["trigger"] = {"start": detail["start"], "end": detail["end"]}
             scores = {tuple(key): score for *key, score in detail.get("scores", [])}
             for argument in event["arguments"]:
-                argument.setdefault("score", scores.get((argument["role"], *offsets(argument))))
+                argument["score"] = scores.get((argument["role"], *offsets(argument)), argument.get("score"))

@@ -1,0 +1,95 @@
+import json
+
+import pytest
+from defusedxml import ElementTree
+
+from spacy_rpee.errors import RpeeError
+from tests.formats.interchange import SALE, TEXT, event, read, sale, save_lines, summary, write
+
+
+def region(identifier, start, end, label, **value):
+    return {
+        "id": identifier,
+        "type": "labels",
+        "value": {"start": start, "end": end, "labels": [label], **value},
+    }
+
+
+def relation(**fields):
+    return {"type": "relation", "from_id": "b", "to_id": "a", "labels": ["Seller"], **fields}
+
+
+SPANS = [region("a", 0, 9, "PER", text="Mira Holt"), region("b", 10, 14, "Sale")]
+ANSWER = {"result": [*SPANS, relation()]}
+
+
+def export(tmp_path, *tasks):
+    return save_lines(tmp_path / "export.json", [{"data": {"text": TEXT}, **task} for task in tasks])
+
+
+def test_reads_either_direction_choices_and_other_data(tmp_path):
+    choice = {
+        "id": "b",
+        "type": "choices",
+        "from_name": "tense",
+        "value": {"start": 10, "end": 14, "choices": ["past"]},
+    }
+    result = [relation(from_id="a", to_id="b", direction="left"), *SPANS, choice]
+    task = {"id": 4, "data": {"body": TEXT, "source": "wire"}, "completions": [{"result": result}]}
+    [record], _ = read("label-studio", export(tmp_path, task))
+    assert (record["id"], record["meta"], summary(record)) == (4, {"source": "wire"}, [SALE])
+    assert record["events"][0]["attributes"] == {"tense": "past"}
+
+
+def test_only_one_finished_annotation_is_gold(tmp_path):
+    path = export(
+        tmp_path,
+        {"annotations": [{**ANSWER, "ground_truth": True}, {"result": SPANS}]},
+        {"annotations": [{**ANSWER, "was_cancelled": True}]},
+        {"annotations": [], "predictions": [ANSWER]},
+    )
+    [chosen, unreviewed], ledger = read("label-studio", path)
+    assert summary(chosen) == [SALE]
+    assert "events" not in unreviewed
+    assert ledger.total_dropped == {"documents": 1, "events": 3, "arguments": 2}
+    assert summary(read("label-studio", path, predicted=True)[0][2]) == [SALE]
+
+
+@pytest.mark.parametrize("start", [2, 3, 4])
+def test_old_ways_of_counting_are_told_by_the_quotes(tmp_path, start):
+    result = [region("b", start, start + 8, "Sale", text="sold\\noff")]
+    task = {"data": {"text": "😀\r\nsold\noff it"}, "annotations": [{"result": result}]}
+    [record], _ = read("label-studio", export(tmp_path, task), event_types=("Sale",))
+    assert summary(record) == [("Sale", "sold\noff", [])]
+
+
+@pytest.mark.parametrize(
+    ("task", "message"),
+    [
+        ({"text": TEXT, "annotation_id": 1}, "JSON-MIN"),
+        ({"data": {"text": "s3://bucket/a.txt"}}, "only the address"),
+        ({"data": {"text": TEXT}, "annotations": [{"result": [relation()]}]}, "no labelled span"),
+        ({"data": {"text": TEXT[1:]}, "annotations": [ANSWER]}, "not 'Mira Holt'"),
+    ],
+)
+def test_a_bad_task_is_named(tmp_path, task, message):
+    with pytest.raises(RpeeError, match=f"task 1: .*{message}"):
+        read("label-studio", save_lines(tmp_path / "export.json", [task]))
+
+
+def test_writes_predictions_one_relation_a_pair_and_a_config(tmp_path):
+    roles = [("Party", "Orvex"), ('<"Buyer">', "Orvex"), ("Party", "Orvex")]
+    ledger = write(
+        "label-studio", [sale(events=[event("Sale", "sold", *roles, score=0.5)])], tmp_path / "out.json"
+    )
+    [task] = json.loads((tmp_path / "out.json").read_text())
+    trigger, argument, link = task["predictions"][0]["result"]
+    assert (link["from_id"], link["to_id"], link["labels"]) == (
+        trigger["id"],
+        argument["id"],
+        ["Party", '<"Buyer">'],
+    )
+    assert (ledger.total_written["arguments"], ledger.total_dropped["arguments"]) == (2, 1)
+    config = ElementTree.parse(tmp_path / "out.json.xml").getroot()
+    assert {tag.get("value") for tag in config.iter("Relation")} == set(link["labels"])
+    assert [tag.get("name") for tag in config.iter("Labels")] == [trigger["from_name"], argument["from_name"]]

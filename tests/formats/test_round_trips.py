@@ -1,0 +1,111 @@
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from spacy_rpee.formats import convert
+from spacy_rpee.formats.ledger import counts_of
+from spacy_rpee.records import parse_record
+from tests.formats.interchange import TEXT, event, read, sale, save_lines, write
+
+NAMES = ["brat", "oneie", "textee", "dygie", "prodigy", "label-studio"]
+WORDS = [
+    "Mira",
+    "sold",
+    "U.S.",
+    "it",
+    ".",
+    "。",
+    "减持",
+    "😀",
+    "e\u0301",
+    "<b>",
+    "&amp;",
+    "\\n",
+    "\ufeff",
+    "a-b",
+]
+GAPS = [" ", " ", "", "  ", "\n", "\r\n", "\n\n", "\t", "\u00a0", "\u2028", "\x85"]
+LABELS = st.sampled_from(
+    ["Sale", "Life:Die", "Life_Die", "Theme", "Theme2", "Arg0", "a b", "质押", "减持", "x#2"]
+)
+SCORE = st.floats(0, 1)
+
+
+@st.composite
+def records(draw):
+    pieces = draw(st.lists(st.tuples(st.sampled_from(GAPS), st.sampled_from(WORDS)), min_size=1, max_size=12))
+    text = "".join(gap + word for gap, word in pieces) + draw(st.sampled_from(GAPS))
+    solid = [index for index, character in enumerate(text) if not character.isspace()]
+    # Few edges, so that spans often coincide and nest.
+    edge = st.sampled_from(draw(st.lists(st.sampled_from(solid), min_size=1, max_size=4)))
+    span = st.tuples(edge, edge).map(lambda pair: {"start": min(pair), "end": max(pair) + 1})
+    argument = st.builds(
+        lambda place, role, score: {**place, "role": role, "score": score}, span, LABELS, st.none() | SCORE
+    )
+    arguments = st.lists(
+        argument, max_size=3, unique_by=lambda item: (item["start"], item["end"], item["role"])
+    )
+    attributes = st.dictionaries(LABELS, st.sampled_from([True, False, 1, "1", "not yet", ""]), max_size=2)
+    events = st.fixed_dictionaries(
+        {"type": LABELS, "trigger": span, "arguments": arguments},
+        optional={"score": SCORE, "cluster": st.sampled_from([0, "c"]), "attributes": attributes},
+    )
+    others = {
+        "id": st.sampled_from(["a", "A", "../a", "con", 7, ""]),
+        "doc_id": st.just("d"),
+        "meta": st.just({"source": ["wire"]}),
+        "annotated": st.sampled_from([{"types": ["Sale"]}, {"roles": []}, {"spans": [[0, 1]]}]),
+        "tokens": st.just([[index, index + 1] for index in solid[::2]]),
+        "sentences": st.just([[0, len(text)]]),
+    }
+    labelled = {"events": draw(st.lists(events, max_size=4))} if draw(st.integers(0, 5)) < 5 else {}
+    return parse_record({"text": text, **labelled, **draw(st.fixed_dictionaries({}, optional=others))})
+
+
+def with_sorted_arguments(corpus):
+    for record in corpus:
+        for item in record.get("events", []):
+            item["arguments"].sort(
+                key=lambda argument: (argument["start"], argument["end"], argument["role"])
+            )
+    return corpus
+
+
+@settings(
+    max_examples=40, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+@given(corpus=st.lists(records(), min_size=1, max_size=3))
+def test_every_format_gives_back_the_records_and_counts_them(corpus):
+    total = sum((Counter(counts_of(record)) for record in corpus), Counter())
+    for name in NAMES:
+        with TemporaryDirectory() as folder:
+            written = write(name, corpus, Path(folder) / "out")
+            again, ledger = read(name, Path(folder) / "out")
+        assert with_sorted_arguments(again) == with_sorted_arguments(corpus), name
+        assert +written.total_written == +ledger.total_read == total, name
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_what_only_rpee_can_read_back_is_in_the_table(name, tmp_path):
+    partial = sale(annotated={"types": ["Sale"]})
+    scored = {"text": TEXT, "events": [event("Sale", "sold", score=0.5)]}
+    source = save_lines(tmp_path / "in.jsonl", partial, scored, {"text": TEXT})
+    ledger = convert(source, tmp_path / "out.json", to_format=name)
+    assert not ledger.unaccounted
+    assert [(cause.split()[0], +counts) for cause, counts in ledger.changed.items()] == [
+        ('"annotated"', {"documents": 1}),
+        ("score,", {"events": 1}),
+        ("not", {"documents": 1}),
+    ]
+
+
+@pytest.mark.parametrize("name", ["oneie", "textee", "dygie"])
+def test_a_text_without_words_is_counted_as_dropped(name, tmp_path):
+    source = save_lines(tmp_path / "in.jsonl", {"text": " \n", "events": []}, sale())
+    ledger = convert(source, tmp_path / "out.json", to_format=name)
+    assert +ledger.total_dropped == {"documents": 1}
+    assert not ledger.unaccounted
