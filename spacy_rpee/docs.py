@@ -49,9 +49,9 @@ def to_record(doc: Doc, *, segments: bool = False) -> Record:
         record["events"] = deepcopy(stored["records"])
     own = ("tokens", "sentences") if segments else stored.get("own", ())
     if "tokens" in own:
-        record["tokens"] = [[token.idx, token.idx + len(token)] for token in doc if not token.is_space]
+        record["tokens"] = [[token.idx, token.idx + len(token)] for token in doc if not token.text.isspace()]
     if "sentences" in own and doc.has_annotation("SENT_START"):
-        sentences = ([token for token in sent if not token.is_space] for sent in doc.sents)
+        sentences = ([token for token in sent if not token.text.isspace()] for sent in doc.sents)
         record["sentences"] = [[words[0].idx, words[-1].idx + len(words[-1])] for words in sentences if words]
     if "annotated" in stored:
         record["annotated"] = deepcopy(stored["annotated"])

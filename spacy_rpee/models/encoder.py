@@ -78,7 +78,13 @@ class EncoderShim(ModuleShim):
             frozen_layers=self.frozen_layers,
             train_embeddings=self.train_embeddings,
         )
-        return SentenceEncoder(transformer, PieceTokenizer(tokenizer), window=self.window, bfloat16=self.bfloat16)
+        return SentenceEncoder(
+            transformer,
+            PieceTokenizer(tokenizer),
+            window=self.window,
+            bfloat16=self.bfloat16,
+            frozen_layers=self.frozen_layers,
+        )
 
     def files(self) -> dict[str, bytes]:
         weights = self.module.state_dict()

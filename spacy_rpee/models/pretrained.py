@@ -46,22 +46,25 @@ def fetch(name: str, revision: str | None, *, remedy: str) -> tuple[Any, str, st
 
 def _fetch(name: str, **options: Any) -> tuple[Any, str, str | None]:
     from transformers import AutoConfig, AutoModel, AutoTokenizer
+    from transformers.utils import cached_file
 
-    options["trust_remote_code"] = False
+    safe = {**options, "trust_remote_code": False}
     with _quietly():
-        config = AutoConfig.from_pretrained(name, **options)
+        config = AutoConfig.from_pretrained(name, **safe)
         if config.is_encoder_decoder:
             raise ValueError("it is not a BERT-like encoder")
         config.update({key: value for key, value in _NO_ATTENTION_DROPOUT.items() if hasattr(config, key)})
         transformer, report = AutoModel.from_pretrained(
-            name, config=config, dtype=torch.float32, output_loading_info=True, **options
+            name, config=config, dtype=torch.float32, output_loading_info=True, **safe
         )
-        tokenizer = AutoTokenizer.from_pretrained(name, **options)
+        tokenizer = AutoTokenizer.from_pretrained(name, **safe)
     if missing := [key for key in report["missing_keys"] if "pooler" not in key]:
         raise ValueError(f"its files lack the weights {missing[0]}")
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise ValueError("its tokenizer's files are missing")
-    revision = None if Path(name).is_dir() else getattr(config, "_commit_hash", None)
+    revision = None
+    if not Path(name).is_dir():  # the cache keeps each revision in a folder named by its commit
+        revision = Path(str(cached_file(name, "config.json", **options))).parent.name
     return _without_pooler(transformer), tokenizer.backend_tokenizer.to_str(), revision
 
 

@@ -1,6 +1,7 @@
 """A transformer that turns sentences of any length into token states and sentence states."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy
@@ -8,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from .frozen import FrozenLayers
 from .heads import States
 from .pieces import Pieces, PieceTokenizer, Sentence, Window, plan_windows
 from .precision import has_bfloat16
@@ -17,12 +19,15 @@ _MAX_PADDING_PER_PASS = 128
 
 
 class SentenceEncoder(nn.Module):
-    def __init__(self, transformer: Any, tokenizer: PieceTokenizer, *, window: int, bfloat16: bool) -> None:
+    def __init__(
+        self, transformer: Any, tokenizer: PieceTokenizer, *, window: int, bfloat16: bool, frozen_layers: int
+    ) -> None:
         """`bfloat16` allows it in training, on devices that have it. The weights stay float32."""
         super().__init__()
         self.transformer = transformer
         self.tokenizer = tokenizer
         self.bfloat16 = bfloat16
+        self.frozen = FrozenLayers(transformer, frozen_layers)
         self.width: int = transformer.config.hidden_size
         # RoBERTa's first two positions are not usable.
         self.window = min(window, getattr(transformer.config, "max_position_embeddings", window + 2) - 2)
@@ -81,7 +86,12 @@ class SentenceEncoder(nn.Module):
             else:
                 mask[index, len(prefix) : len(prefix) + end - start] = shown[sentence][start:end]
                 mask[index, 0] = 1
-        with torch.autocast(self.device.type, dtype=torch.bfloat16, enabled=in_bfloat16):
+        shortcut: AbstractContextManager = nullcontext()
+        if self.training and shown is None:
+            lengths = mask.sum(axis=1).tolist()
+            keys = [row[:length].tobytes() for row, length in zip(ids, lengths, strict=True)]
+            shortcut = self.frozen.remembered(keys, lengths)
+        with shortcut, torch.autocast(self.device.type, dtype=torch.bfloat16, enabled=in_bfloat16):
             output = self.transformer(
                 input_ids=torch.from_numpy(ids).to(self.device),
                 attention_mask=torch.from_numpy(mask).to(self.device),

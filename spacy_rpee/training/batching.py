@@ -38,7 +38,7 @@ def _batches(examples: Iterable[Example], *, size: int, negative_ratio: float | 
 
 
 @registry.batchers("spacy_rpee.Batcher.v1")
-def create_batcher(size: int = 16, negative_ratio: float | None = 0.65) -> Callable:
+def create_batcher(size: int = 16, negative_ratio: float | None = 0.5) -> Callable:
     """`negative_ratio` is the most sentences without events for each one with. None keeps them all."""
     if size < 1 or (negative_ratio or 0) < 0:
         raise RpeeError("The batcher's size must be at least 1, and its negative_ratio at least 0.")
