@@ -9,6 +9,7 @@ from .bundle import bundle
 from .convert import convert
 from .evaluate import evaluate
 from .extract import extract
+from .inspect import inspect
 from .show import show
 from .train import train
 
@@ -29,6 +30,7 @@ app.command()(extract)
 app.command()(train)
 app.command()(evaluate)
 app.command()(convert)
+app.command()(inspect)
 app.command()(show)
 app.command()(bundle)
 

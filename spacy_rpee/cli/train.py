@@ -45,6 +45,7 @@ def train(
     ] = None,
 ) -> None:
     """Train a pipeline on labelled events."""
+    from ..inspection import training_warnings
     from ..loading import load_event_pipeline, resolve_device
     from ..training.config import create_pipeline, parse_settings, training_settings
     from ..training.corpus import hold_out, labelled_docs, read_labelled
@@ -72,6 +73,9 @@ def train(
         records, dev_records = hold_out(records, seed=training_settings(nlp)["seed"])
     train_docs, dev_docs = labelled_docs(nlp, records), labelled_docs(nlp, dev_records)
     messages.print(f"{len(train_docs):,} texts to train on, {len(dev_docs):,} {'' if dev else 'held out '}for dev.")
+    if start is None and (warnings := training_warnings(train_docs, dev_docs)):
+        messages.print(*(f"Warning: {warning}" for warning in warnings), sep="\n")
+        messages.print("`rpee inspect TRAIN [DEV]` gives the files and lines.")
 
     keep_freed_memory()
     progress = TrainingProgress()

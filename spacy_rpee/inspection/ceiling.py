@@ -1,0 +1,134 @@
+"""The recall that a perfect model would reach, and the cause of each label that it would miss."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from .. import storage
+from ..layout import Layout
+from ..pipeline.arguments import REACH, ask
+from ..records import ArgumentRecord, EventRecord, SpanRecord, offsets
+from ..scoring import EventScorer
+from .perfect import Output, perfect_outputs
+
+CAUSES = {
+    "off_tokens": "off token boundaries",
+    "crosses_sentence": "across the end of a sentence",
+    "fused": "touching another trigger of the same type",
+    "other_sentence": "outside the trigger's sentence",
+    "out_of_reach": f"more than {REACH} tokens from the trigger",
+    "tangled": "nested in or next to another filler of the same role",
+    "trigger_missed": "on a trigger that is missed",
+}
+_DOCS_IN_BATCH = 64
+
+
+class Finding(NamedTuple):
+    """A trigger or an argument that does not come out as it was labelled."""
+
+    place: str
+    kind: str
+    label: str
+    text: str
+    start: int
+    end: int
+    whole_tokens: str
+    cause: str
+
+
+@dataclass
+class Ceiling:
+    """A label counts once however often it is repeated, as in scoring."""
+
+    scorer: EventScorer = field(default_factory=EventScorer)
+    gold_trigger_scorer: EventScorer = field(default_factory=EventScorer)
+    #: One for each miss in TC and in AC+.
+    missed: list[Finding] = field(default_factory=list)
+    #: Every span that is off token boundaries, once however many events it serves.
+    widened: list[Finding] = field(default_factory=list)
+    #: Events that come out as one with another of their type on their trigger. That costs no recall.
+    merged_events: int = 0
+
+    @property
+    def recall(self) -> dict[str, float | None]:
+        """None where there is nothing to find."""
+        totals = self.scorer.totals | {
+            "arg_c_plus_gold_triggers": self.gold_trigger_scorer.totals["arg_c_plus"]
+        }
+        return {name: score.recall if score.tp + score.fn else None for name, score in totals.items()}
+
+
+def measure_ceiling(placed: Iterable[tuple[str, Doc]]) -> Ceiling:
+    ceiling = Ceiling()
+    with_events = ((place, doc) for place, doc in placed if storage.stored_events(doc))
+    for batch in minibatch(with_events, _DOCS_IN_BATCH):
+        layout, outputs = perfect_outputs([doc for _, doc in batch])
+        for index, ((place, doc), output) in enumerate(zip(batch, outputs, strict=True)):
+            _Text(place, doc, layout, index).compare(output, ceiling)
+    return ceiling
+
+
+class _Text:
+    def __init__(self, place: str, doc: Doc, layout: Layout, index: int) -> None:
+        self.place, self.layout, self.index = place, layout, index
+        self.text, self.gold = doc.text, storage.stored_events(doc)
+
+    def compare(self, output: Output, ceiling: Ceiling) -> None:
+        for scorer, events in zip((ceiling.scorer, ceiling.gold_trigger_scorer), output, strict=True):
+            scorer.add(events, self.gold, annotated={}, text=self.text)
+        ceiling.merged_events += len(self.gold) - len(output.on_gold_triggers)
+        found, found_given_trigger = map(_mentions, output)
+        widened = []
+        for key, (event, argument) in _mentions(self.gold).items():
+            if not self._is_on_tokens(argument or event["trigger"]):
+                widened.append(self._finding(event, argument, "off_tokens"))
+            if key in found:
+                continue
+            if argument is None:
+                cause = self._trigger_cause(event["trigger"])
+            else:
+                cause = (
+                    "trigger_missed" if key in found_given_trigger else self._argument_cause(event, argument)
+                )
+            ceiling.missed.append(self._finding(event, argument, cause))
+        ceiling.widened += dict.fromkeys(widened)
+
+    def _trigger_cause(self, trigger: SpanRecord) -> str:
+        first, last = self._rows(trigger)
+        if self.layout.sentence_of[first] != self.layout.sentence_of[last]:
+            return "crosses_sentence"
+        return "fused" if self._is_on_tokens(trigger) else "off_tokens"
+
+    def _argument_cause(self, event: EventRecord, argument: ArgumentRecord) -> str:
+        question, rows = ask(self.layout, self.index, event), self._rows(argument)
+        if any(self.layout.sentence_of[row] != self.layout.sentence_of[question.trigger[0]] for row in rows):
+            return "other_sentence"
+        if any(row not in question.rows for row in rows):
+            return "out_of_reach"
+        return "tangled" if self._is_on_tokens(argument) else "off_tokens"
+
+    def _rows(self, span: SpanRecord) -> tuple[int, int]:
+        return self.layout.rows_of_span(self.index, span)
+
+    def _is_on_tokens(self, span: SpanRecord) -> bool:
+        return self.layout.offsets(*self._rows(span)) == offsets(span)
+
+    def _finding(self, event: EventRecord, argument: ArgumentRecord | None, cause: str) -> Finding:
+        span = argument or event["trigger"]
+        kind, label = ("argument", argument["role"]) if argument else ("trigger", event["type"])
+        start, end = self.layout.offsets(*self._rows(span))
+        return Finding(self.place, kind, label, span["text"], *offsets(span), self.text[start:end], cause)
+
+
+def _mentions(events: list[EventRecord]) -> dict[tuple, tuple[EventRecord, ArgumentRecord | None]]:
+    """Each trigger and argument, keyed by what must agree in TC and in AC+."""
+    mentions: dict[tuple, tuple[EventRecord, ArgumentRecord | None]] = {}
+    for event in events:
+        key = (event["type"], offsets(event["trigger"]))
+        mentions[key] = event, None
+        for argument in event["arguments"]:
+            mentions[*key, argument["role"], offsets(argument)] = event, argument
+    return mentions
