@@ -75,6 +75,11 @@ def test_the_language_decides_the_tokens():
     assert "off token boundaries" not in inspect(corpus, "--lang", "zh")
 
 
+def test_wide_labels_line_up():
+    shown = inspect(save("zh.jsonl", [record("Ana wed.", "股权转让", "wed")]))
+    assert "Type      Events  Arguments\n股权转让       1          0" in shown
+
+
 def test_labels_stay_text():
     shown = inspect(save("odd.jsonl", [record("Ana wed.", "[red]\x1b[2J", "wed")]))
     assert r"[red]\x1b[2J" in shown
