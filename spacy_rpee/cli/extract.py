@@ -92,7 +92,7 @@ def extract(
     nlp = load_pipeline(model, device=device, types=chosen_types, threshold=threshold)
     # A bar would be drawn over results that go to the same terminal.
     with running(nlp, inputs, quiet=output == STDIN and sys.stdout.isatty()) as results:
-        destination.write((doc for _, doc in results), inputs, roles=_roles_of(nlp), lang=nlp.lang)
+        destination.write((doc for _, doc in results), inputs, roles=_roles_of(nlp), lang=nlp.lang or "xx")
     messages.print(destination.summary())
     exit_if_skipped(inputs.report)
 

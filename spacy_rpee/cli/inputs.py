@@ -24,7 +24,7 @@ _INPUT, _EVENTS = "Input", "Choosing events"
 PathsArgument = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="INPUT...",
+        metavar="INPUT",
         help="Text, JSON Lines, CSV, TSV, Parquet or .spacy files, folders of them, or - for standard input.",
         show_default=False,
     ),

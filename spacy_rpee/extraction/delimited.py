@@ -4,7 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, count
+from itertools import chain, count, repeat
 
 from ..errors import RpeeError, located
 from ..limits import MAX_TEXT_CHARACTERS
@@ -21,7 +21,7 @@ _NO_SEPARATOR = "\x1f"
 def read_delimited(source: Source, lines: Iterator[str]) -> Iterator[Document]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     head = first_lines(lines, 100)
-    header = find_header(head, source.options)
+    header = find_header([line[:MAX_TEXT_CHARACTERS] for line in head], source.options)
     if header is None:
         # So many empty rows that the header lies further down, or nothing else.
         if any(line.strip(',;|" \t\n') for line in lines):
@@ -45,7 +45,7 @@ def read_delimited(source: Source, lines: Iterator[str]) -> Iterator[Document]:
         if cells is not None and (not "".join(cells).strip() or cells == header.cells):
             continue
         place, number = line_of(source.path, first_line), next(numbers)
-        with source.report.skipping():
+        with source.skipping():
             source.check_decoded(text, first_line)
             with located(place):
                 row = _by_name(cells, names, columns, header.separator)
@@ -88,7 +88,8 @@ def _by_name(cells: list[str] | None, names: list[str], columns: Columns, separa
             f"the row has {counted(len(cells), 'cell')} and the header has {len(names)}. "
             f"Put text that holds {separator!r} or a line break in quotation marks."
         )
-    return dict(zip(names, chain(cells, [""] * len(names)), strict=False))
+    filled = zip(names, chain(cells, repeat("")), strict=False)
+    return {name: cell if name == columns.text else cell.strip(" ") for name, cell in filled}
 
 
 def _rows(lines: Iterator[str], header: Header) -> Iterator[tuple[int, str, list[str] | None]]:

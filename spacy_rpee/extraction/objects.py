@@ -27,7 +27,7 @@ def read_objects(source: Source, lines: Iterator[str]) -> Iterator[Document]:
     filled = ((number, line.strip()) for number, line in enumerate(chain(head, lines), 1) if line.strip())
     for number, (line_number, line) in enumerate(filled, 1):
         place = line_of(source.path, line_number)
-        with source.report.skipping():
+        with source.skipping():
             source.check_decoded(line, line_number)
             with located(place):
                 raw = _record(parse_json(line), source.options)
@@ -36,22 +36,13 @@ def read_objects(source: Source, lines: Iterator[str]) -> Iterator[Document]:
 
 def _read_one_value(source: Source, lines: Iterable[str]) -> Iterator[Document]:
     """An array of objects, or one object laid out over several lines."""
-    name, parts, length = name_of(source.path), [], 0
-    for line in lines:
-        parts.append(line)
-        length += len(line)
-        if length > MAX_LINE_CHARACTERS:
-            raise RpeeError(
-                f"{name}: the JSON is longer than the limit of {MAX_LINE_CHARACTERS:,} characters. "
-                "Save it as JSON Lines, with one object a line."
-            )
-    text = "".join(parts)
-    source.check_decoded(text)
+    name = name_of(source.path)
+    text = source.joined(lines, MAX_LINE_CHARACTERS, "Save it as JSON Lines, with one object a line.")
     with located(name):
         value = parse_json(text)
     for number, item in enumerate(value if isinstance(value, list) else [value], 1):
         place = f"{name}, item {number}"
-        with source.report.skipping():
+        with source.skipping():
             with located(place):
                 raw = _record(item, source.options)
             yield source.document(place, raw, number)

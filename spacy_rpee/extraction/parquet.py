@@ -36,7 +36,7 @@ def read_parquet(source: Source) -> Iterator[Document]:
             batches = table.iter_batches(_ROWS_READ_AT_ONCE, use_threads=False)
             rows = (row for batch in batches for row in zip(*map(_values, batch.columns), strict=True))
             for number, row in enumerate(rows, 1):
-                with source.report.skipping():
+                with source.skipping():
                     raw = columns.record(dict(zip(names, row, strict=True)))
                     yield source.document(f"{source.path}, row {number}", raw, number)
     except RpeeError:

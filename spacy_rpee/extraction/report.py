@@ -1,9 +1,6 @@
 """What a run has to tell its user."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-from ..errors import RpeeError
+from collections.abc import Callable
 
 
 class Report:
@@ -17,14 +14,6 @@ class Report:
     def fail(self, message: str) -> None:
         self.n_failures += 1
         self.say(f"Skipped {message}")
-
-    @contextmanager
-    def skipping(self) -> Iterator[None]:
-        """Report an RpeeError raised inside, and go on after the block."""
-        try:
-            yield
-        except RpeeError as error:
-            self.fail(str(error))
 
 
 def counted(number: int, noun: str) -> str:

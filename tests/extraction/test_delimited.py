@@ -26,7 +26,7 @@ SAVED = {
     "empty rows": "\n,,\n" + COMMAS.replace("2020\n", "2020\n,,\n\n  \n") + ",,\n",
     "header case": COMMAS.replace("id,text", " ID , Article Text "),
     "empty columns": COMMAS.replace("Year", "Year,,").replace("2020", "2020,,,,"),
-    "spaces around cells": COMMAS.replace(',"', ', "').replace('",', '" , '),
+    "spaces around cells": COMMAS.replace(',"', ', "').replace('",', '" , ').replace("2020", "2020 "),
     "joined files": COMMAS.replace("2020\n", "2020\n\ufeffid,text,Year\n"),
 }
 
@@ -133,7 +133,7 @@ def test_an_empty_table_has_no_documents(save, read, content):
     assert read(save("a.csv", content)) == ([], [])
 
 
-cells = st.text("ab é\"',;\t\n=", max_size=12).map(lambda text: f"x{text}")
+cells = st.text("ab é\"',;\t\n=", max_size=12).map(lambda text: f"x{text}x")
 
 
 @settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

@@ -33,6 +33,11 @@ def test_one_bad_file_does_not_stop_the_others(save, read):
     assert "a.txt, line 1" in said[0] and "--from lines" in said[1]
 
 
+def test_a_stray_nul_is_named(save, read):
+    with pytest.raises(RpeeError, match="a.txt, line 2.*NUL character"):
+        read(save("a.txt", "One\ntw\x00o"))
+
+
 def test_files_without_a_suffix_need_a_format(save, read):
     save("mail/1", "One\n\nTwo\n")
     with pytest.raises(RpeeError, match="--from text"):
@@ -88,6 +93,13 @@ def test_bad_lines_are_reported_and_the_rest_are_read(save, read):
     records, said = read(save("a.jsonl", "\n".join(['{"text": "A"}', "", *bad, '{"text": "B"}'])))
     assert records == [{"id": "a-1", "text": "A"}, {"id": "a-8", "text": "B"}]
     assert [message.split(":")[0] for message in said] == [f"Skipped a.jsonl, line {n}" for n in range(3, 9)]
+
+
+def test_a_file_with_one_fault_on_every_line_is_given_up(save, read):
+    bad = lines(*[{"title": "A"}] * 150)
+    records, said = read(save("a.jsonl", bad), save("b.jsonl", lines({"text": "B"}) + bad))
+    assert records == [{"id": "b-1", "text": "B"}]
+    assert "the rest were not tried" in said[100] and len(said) == 101 + 150
 
 
 def test_a_line_past_the_limit(save, read, monkeypatch):
