@@ -16,7 +16,7 @@ setup(
         "spacy>=3.8.21,<3.9",
         "spacy-transformers>=2.0.3,<3",
         "thinc>=10,<11",
-        "torch>=2.6",
+        "torch>=2.13",
         "transformers>=5.27,<6",
         "peft>=0.22",
         "safetensors>=0.4",
@@ -27,6 +27,7 @@ setup(
         "defusedxml>=0.7",
     ],
     extras_require={
+        "project": ["build"],
         "parquet": ["pyarrow>=14.0.1"],
         "dev": ["build", "hypothesis", "mypy", "playwright", "pyarrow", "pytest", "ruff"],
     },

@@ -75,6 +75,7 @@ def parse_json(text: str) -> Any:
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if "\n" in text else ""
         advice = "Mend it there." if line else "Each line must hold one whole JSON object."
+        advice += " This is one list; `jq -c .[]` gives its items a line each." if text == "[" else ""
         raise RpeeError(f"not valid JSON at {line}column {error.colno} ({error.msg}). {advice}") from None
     except ValueError:
         raise RpeeError("a number in the JSON has too many digits. Write it as a string.") from None
@@ -92,7 +93,7 @@ def parse_json(text: str) -> Any:
 def read_json(path: Path) -> Any:
     text = read_text(path)
     with located(name_of(path)):
-        return parse_json(text)
+        return parse_json(text + "\n")  # so that a file of one line is not taken for JSON Lines
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:

@@ -1,6 +1,7 @@
 """The `rpee` command."""
 
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -35,8 +36,17 @@ app.command()(show)
 app.command()(bundle)
 
 
-def main() -> None:
+def _run(command: Callable[[], object]) -> None:
     try:
-        app(prog_name="rpee")
+        command()
     except (RpeeError, OSError) as error:
         sys.exit(f"Error: {error}")
+
+
+def main() -> None:
+    _run(lambda: app(prog_name="rpee"))
+
+
+def run_script(function: Callable[..., None]) -> None:
+    """Make a function a command that reports errors as `rpee` does."""
+    _run(lambda: typer.run(function))

@@ -19,7 +19,7 @@ from ..formats import read_corpus
 from ..reading import ENCODING, STDIN, name_of
 from ..records import Record
 from ..render import render
-from ..render.pairing import pair_with_gold
+from ..pairing import pair_with_gold
 from ..writing import whole_file
 from . import inputs
 from .options import DEFAULT_MODEL, DeviceOption, messages

@@ -41,7 +41,7 @@ def _event(raw: Any) -> dict[str, Any]:
     for mention in raw["mentions"]:
         start, end = mention["span"]
         span = {"text": mention["word"], "start": start, "end": end}
-        if mention["role"].lower() == "trigger":
+        if mention["role"].strip().lower() == "trigger":
             triggers.append(span)
         else:
             arguments.append({"role": mention["role"], **span})

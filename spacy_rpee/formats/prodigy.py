@@ -20,6 +20,7 @@ from .ledger import Ledger, counts_of
 from .options import Options
 from .shapes import expecting
 from .windows import Segments
+from .wording import check_quote
 
 _NUMBERED = re.compile(r"(.+)#([1-9][0-9]{0,5})", re.DOTALL)
 _ANSWERS = {"accept": None, "reject": "rejected", "ignore": "ignored"}
@@ -78,8 +79,11 @@ class _Drawing:
         self._nodes: defaultdict[tuple[int, int], dict[str | None, list[Node]]] = defaultdict(dict)
         self._by_token: dict[int, Any] = {}
         self.graph = Graph()
-        starts = {token["start"]: index for index, token in enumerate(raw.get("tokens") or [])}
-        ends = {token["end"]: index for index, token in enumerate(raw.get("tokens") or [])}
+        starts, ends = {}, {}
+        for index, token in enumerate(raw.get("tokens") or []):
+            # Spans seldom quote their text, so only the tokens show that it has moved.
+            check_quote(raw["text"], token["start"], token["end"], token.get("text"))
+            starts[token["start"]] = ends[token["end"]] = index
         for span in raw.get("spans") or []:
             self._add(span)
             for index in (
@@ -101,12 +105,7 @@ class _Drawing:
 
     def _add(self, span: Any) -> list[Node]:
         start, end, label = span["start"], span["end"], span.get("label") or None
-        found, quote = self._raw["text"][start:end], span.get("text")
-        if not 0 <= start < end <= len(self._raw["text"]) or (quote or found).split() != found.split():
-            raise RpeeError(
-                f"characters {start} to {end} read {found!r:.80}, not {quote or 'a span'!r:.80}. "
-                "Correct the offsets."
-            )
+        check_quote(self._raw["text"], start, end, span.get("text"))
         if label not in self._nodes[start, end]:
             labels = label.split("|") if label and self._is_ours else [label]
             nodes = [

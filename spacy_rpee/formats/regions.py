@@ -1,12 +1,12 @@
 """The `result` of a Label Studio annotation, as a graph."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..errors import RpeeError
 from .graphs import Arrow, Graph, Node
+from .wording import bare, check_quote
 
 TRIGGER_TAG = "trigger"
 ARGUMENT_TAG = "argument"
@@ -52,11 +52,10 @@ def _positions(values: Sequence[Any], text: str) -> Sequence[int]:
     for positions in _ways_of_counting(text):
         if all(_fits(value, text, positions) for value in values):
             return positions
-    value = next(value for value in values if not _fits(value, text, range(len(text) + 1)))
-    raise RpeeError(
-        f"characters {value['start']} to {value['end']} read {text[value['start'] : value['end']]!r:.80}, "
-        f"not {value.get('text', 'a span')!r:.80}. Correct the offsets."
-    )
+    for value in values:
+        if not _fits(value, text, range(len(text) + 1)):
+            check_quote(text, value["start"], value["end"], value.get("text"))
+    return range(len(text) + 1)
 
 
 def _ways_of_counting(text: str) -> Iterator[Sequence[int]]:
@@ -75,12 +74,13 @@ def _ways_of_counting(text: str) -> Iterator[Sequence[int]]:
 
 
 def _fits(value: Any, text: str, positions: Sequence[int]) -> bool:
-    if not 0 <= value["start"] < value["end"] < len(positions):
+    start, end = value["start"], value["end"]
+    if not (type(start) is type(end) is int and 0 <= start < end < len(positions)):
         return False
-    found = text[positions[value["start"]] : positions[value["end"]]]
+    found = text[positions[start] : positions[end]]
     return value.get("text") is None or _bare(value["text"]) == _bare(found)
 
 
 def _bare(text: str) -> str:
     # A quote has a backslash and an n for a line break.
-    return re.sub(r"\s|\\n", "", text)
+    return bare(text.replace("\\n", ""))

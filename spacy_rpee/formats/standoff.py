@@ -13,8 +13,9 @@ from ..reading import check_decoded, line_of, read_lines
 from ..records import EventRecord, SpanRecord, offsets
 from .brat_labels import ARGUMENT, Labels
 from .ledger import Ledger
+from .wording import bare
 
-_FRAGMENT = r"[0-9]{1,12} +[0-9]{1,12}"
+_FRAGMENT = r"[0-9]{1,12}\s+[0-9]{1,12}"
 _SPAN = re.compile(rf"(\S+)\s+({_FRAGMENT}(?: *; *{_FRAGMENT})*)(?:\s+(.*))?")
 _SPAN_SHAPE = "T1<tab>Sale 10 14<tab>sold"
 _EVENT_SHAPE = "E1<tab>Sale:T1 Seller:T2"
@@ -33,7 +34,7 @@ class _Span:
     def fits(self, text: str) -> bool:
         if not all(start <= end <= len(text) for start, end in self.fragments):
             return False
-        return self.quote is None or "".join(self.quote.split()) == "".join(self.found_in(text).split())
+        return self.quote is None or bare(self.quote) == bare(self.found_in(text))
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from ..sentences import sentence_starts
 from .docbin import blank_pipeline
 from .ledger import Ledger, counts_of
 from .tokens import Tokenized, align_tokens, join_tokens
+from .wording import bare
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def tokens_in_text(tokens: Sequence[str], text: str | None, ledger: Ledger) -> T
     """The tokens in their text if they spell it, and otherwise in a text made of them."""
     if text is not None:
         try:
-            if _bare("".join(tokens)) == _bare(text):
+            if bare("".join(tokens)) == bare(text):
                 return align_tokens(tokens, text)
         except RpeeError:
             pass  # the text has a space inside a token
@@ -95,13 +96,9 @@ def quoted_span(tokens: Tokenized, start: int, end: int, quote: str | None) -> S
     span = tokens.span(start, end)
     if quote is None:
         return span
-    found, wanted = _bare(html.unescape(span["text"])), _bare(html.unescape(quote))
+    found, wanted = bare(html.unescape(span["text"])), bare(html.unescape(quote))
     before = found.find(wanted)
     first, last = (tokens.offsets[index][1] - tokens.offsets[index][0] for index in (start, end - 1))
     if 0 <= before < max(first, 1) and len(found) - before - len(wanted) < max(last, 1):
         return span
     return tokens.span(start, end, quote)
-
-
-def _bare(text: str) -> str:
-    return "".join(text.split())

@@ -18,7 +18,7 @@ from ..errors import RpeeError, located
 from ..records import Record, parse_record
 from ..writing import whole_file
 from .comparison import OUTCOMES, Marked, compare
-from .pairing import pair_with_gold
+from ..pairing import pair_with_gold
 from .pieces import cut
 
 Documents = Doc | Mapping[str, Any] | Iterable[Doc | Mapping[str, Any]]

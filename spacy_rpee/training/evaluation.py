@@ -1,6 +1,5 @@
 """Scoring a pipeline, or a file of predictions, against gold."""
 
-from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +12,7 @@ from .. import storage
 from ..docs import example_of
 from ..errors import RpeeError
 from ..loading import components_of
+from ..pairing import pair_with_gold
 from ..pipeline.sesa import SesaClassifier
 from ..pipeline.triggers import TriggerDetector
 from ..records import Record
@@ -56,26 +56,19 @@ def score_examples(nlp: Language, examples: Sequence[Example]) -> dict[str, Any]
 
 def score_predictions(gold: Sequence[Record], predicted: Iterable[tuple[str, Record]]) -> dict[str, Any]:
     """Pair the records by their text, in any order. Gold that has no prediction counts as missed."""
-    waiting: dict[str, deque[Record]] = defaultdict(deque)
-    for record in gold:
-        waiting[record["text"]].append(record)
-    scorer = EventScorer()
-
-    def add(reference: Record, prediction: Record | None) -> None:
-        if "events" in reference:
-            events = prediction.get("events", []) if prediction else []
-            scorer.add(events, reference["events"], annotated=reference.get("annotated", {}), text=reference["text"])
-
-    for place, record in predicted:
-        if not (same_text := waiting[record["text"]]):
+    placed = list(predicted)
+    answers: dict[int, Record] = {}
+    for (place, record), partner in zip(placed, pair_with_gold([one for _, one in placed], gold), strict=True):
+        if partner is None:
             raise RpeeError(
                 f"{place}: no gold record is left with this text ({record['text']!r:.60}). "
                 "Predict once for each gold record, with `rpee extract GOLD`."
             )
-        reference = next((one for one in same_text if one.get("id") == record.get("id")), same_text[0])
-        same_text.remove(reference)
-        add(reference, record)
-    unanswered = [record for records in waiting.values() for record in records]
-    for record in unanswered:
-        add(record, None)
-    return {**scorer.trigger_scores(), **scorer.argument_scores(), "texts_without_prediction": len(unanswered)}
+        answers[id(partner)] = record
+    scorer = EventScorer()
+    for record in gold:
+        if "events" in record:
+            found = answers[id(record)].get("events", []) if id(record) in answers else []
+            scorer.add(found, record["events"], annotated=record.get("annotated", {}), text=record["text"])
+    unanswered = len(gold) - len(answers)
+    return {**scorer.trigger_scores(), **scorer.argument_scores(), "texts_without_prediction": unanswered}

@@ -53,6 +53,12 @@ def test_a_bad_offset_is_named(tmp_path):
         read("prodigy", save_lines(tmp_path / "in.jsonl", task(spans=[{**SOLD, "text": "gave"}])))
 
 
+def test_tokens_show_that_the_text_has_moved(tmp_path):
+    moved = task(text=f"> {TEXT}", tokens=[{"text": "Mira", "start": 0, "end": 4}])
+    with pytest.raises(RpeeError, match="line 1: characters 0 to 4 read '> Mi', not 'Mira'"):
+        read("prodigy", save_lines(tmp_path / "in.jsonl", moved))
+
+
 def test_events_on_one_trigger_share_its_span_and_can_be_corrected(tmp_path):
     events = [
         event("Deal", "sold", ("Party", "Mira Holt"), ("Name", "Holt")),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import spacy_rpee
 from spacy_rpee import RpeeError, from_record, render
-from spacy_rpee.render.pairing import pair_with_gold
+from spacy_rpee.pairing import pair_with_gold
 from spacy_rpee.render.pieces import cut
 
 SALE = {"id": "d1", "text": "Orvex bought the barge.", "events": [{"type": "Sale", "trigger": "bought"}]}

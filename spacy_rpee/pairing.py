@@ -3,8 +3,8 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 
-from ..errors import RpeeError
-from ..records import Record
+from .errors import RpeeError
+from .records import Record
 
 # Offsets compare only within one text. Ids settle repeated texts; a spreadsheet turns 7 into "7".
 _KEYS: tuple[Callable[[Record], Hashable], ...] = (

@@ -1,0 +1,131 @@
+title: "spacy_rpee"
+description: >
+  From a corpus to an installable event extractor. `spacy project run all` trains on the sample.
+  For another corpus: `spacy project run all . --vars.corpus ace05-e+ --vars.source FOLDER`.
+  The dot is needed, and relative paths start from this folder.
+
+vars:
+  # sample, ace05-e, ace05-e+, ere-en, phee or wikievents
+  corpus: "sample"
+  # The corpus's folder. The sample needs none.
+  source: ""
+  # A folder of ACE or ERE split lists. Without one they are downloaded.
+  splits: ""
+  # fast, accurate or paper
+  preset: "fast"
+  device: "auto"
+  # More options for `rpee train`, such as "--seed 1 --set phases.epochs=3".
+  options: ""
+  # Where everything is written.
+  work: "work"
+  # The folders that en_rpee's data is built from.
+  wikievents: ""
+  framenet: ""
+
+workflows:
+  all: [convert, pretrain, train, tune, evaluate, package]
+  en_rpee: [en_rpee-data, en_rpee-train, en_rpee-score, en_rpee-install]
+
+commands:
+  # It names no outputs, so it always runs and notices a changed source.
+  - name: convert
+    help: "Convert the corpus to DocBin, and report what was dropped"
+    script:
+      - >-
+        python project/convert.py "${vars.corpus}" "${vars.work}/${vars.corpus}/corpus"
+        --source "${vars.source}" --splits "${vars.splits}"
+
+  - name: pretrain
+    help: "Pretrain SESA, with its event encoder"
+    script:
+      - >-
+        python -m spacy_rpee train "${vars.work}/${vars.corpus}/corpus/train.spacy"
+        --dev "${vars.work}/${vars.corpus}/corpus/dev.spacy" --device ${vars.device}
+        --step pretrain --preset ${vars.preset} ${vars.options}
+        --output "${vars.work}/${vars.corpus}/pretrained"
+    deps:
+      - "${vars.work}/${vars.corpus}/corpus/train.spacy"
+      - "${vars.work}/${vars.corpus}/corpus/dev.spacy"
+      - "spacy_rpee/training/configs"
+    outputs: ["${vars.work}/${vars.corpus}/pretrained"]
+
+  - name: train
+    help: "Train triggers and arguments from SESA's encoder"
+    script:
+      - >-
+        python -m spacy_rpee train "${vars.work}/${vars.corpus}/corpus/train.spacy"
+        --dev "${vars.work}/${vars.corpus}/corpus/dev.spacy" --device ${vars.device}
+        --step events --from "${vars.work}/${vars.corpus}/pretrained"
+        --output "${vars.work}/${vars.corpus}/untuned"
+    deps: ["${vars.work}/${vars.corpus}/pretrained"]
+    outputs: ["${vars.work}/${vars.corpus}/untuned"]
+
+  - name: tune
+    help: "Tune the thresholds on dev data"
+    script:
+      - >-
+        python -m spacy_rpee train "${vars.work}/${vars.corpus}/corpus/train.spacy"
+        --dev "${vars.work}/${vars.corpus}/corpus/dev.spacy" --device ${vars.device}
+        --step thresholds --from "${vars.work}/${vars.corpus}/untuned"
+        --output "${vars.work}/${vars.corpus}/model"
+    deps: ["${vars.work}/${vars.corpus}/untuned"]
+    outputs: ["${vars.work}/${vars.corpus}/model"]
+
+  - name: evaluate
+    help: "Score the test set"
+    script:
+      - >-
+        python -m spacy_rpee evaluate "${vars.work}/${vars.corpus}/corpus/test.spacy"
+        --model "${vars.work}/${vars.corpus}/model" --device ${vars.device}
+        --output "${vars.work}/${vars.corpus}/metrics.json"
+    deps: ["${vars.work}/${vars.corpus}/model", "${vars.work}/${vars.corpus}/corpus/test.spacy"]
+    outputs: ["${vars.work}/${vars.corpus}/metrics.json"]
+
+  - name: package
+    help: "Build the wheel en_rpee_<corpus>"
+    script:
+      - >-
+        python project/package.py "${vars.work}/${vars.corpus}/model" "${vars.corpus}"
+        "${vars.work}/${vars.corpus}/dist"
+    deps: ["${vars.work}/${vars.corpus}/model", "project/package.py"]
+    outputs: ["${vars.work}/${vars.corpus}/dist"]
+
+  - name: en_rpee-data
+    help: "Build en_rpee's data from the written news text, WikiEvents and FrameNet"
+    script:
+      - >-
+        python project/news_data/build.py --wikievents "${vars.wikievents}" --framenet "${vars.framenet}"
+        --output "${vars.work}/en_rpee/data"
+    deps: ["corpora", "project/news_data"]
+    outputs: ["${vars.work}/en_rpee/data"]
+
+  - name: en_rpee-train
+    help: "Train en_rpee's adapters and heads"
+    script:
+      - >-
+        python -m spacy_rpee train "${vars.work}/en_rpee/data/train.jsonl"
+        --dev "${vars.work}/en_rpee/data/dev.jsonl" --schema corpora/schemas/news.json
+        --adapters --device ${vars.device} --output "${vars.work}/en_rpee/model"
+        --set components.rpee_encoder.model.adapter_rank=16
+        --set components.rpee_encoder.model.frozen_layers=6
+        --set method.hidden_width=384
+        --set phases.sesa_epochs=0 --set phases.epochs=3.5 --set phases.evaluations=2
+        --set training.batcher.size=12 --set training.batcher.negative_ratio=null
+        ${vars.options}
+    deps: ["${vars.work}/en_rpee/data", "spacy_rpee/training/configs"]
+    outputs: ["${vars.work}/en_rpee/model"]
+
+  - name: en_rpee-score
+    help: "Score it on the three held-out test sets"
+    script:
+      - >-
+        python project/score_en_rpee.py "${vars.work}/en_rpee/model" "${vars.work}/en_rpee/data"
+        "${vars.work}/en_rpee/metrics.json"
+    deps: ["${vars.work}/en_rpee/model", "${vars.work}/en_rpee/data", "project/score_en_rpee.py"]
+    outputs: ["${vars.work}/en_rpee/metrics.json"]
+
+  - name: en_rpee-install
+    help: "Put it in project/en_rpee, ready for pip"
+    script:
+      - python project/fill_en_rpee.py "${vars.work}/en_rpee/model"
+    deps: ["${vars.work}/en_rpee/model"]

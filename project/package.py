@@ -1,0 +1,31 @@
+"""Build a trained pipeline into a wheel named <lang>_rpee_<corpus>."""
+
+import re
+import shutil
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import srsly
+from spacy.cli.package import package
+
+from spacy_rpee.cli import run_script
+from spacy_rpee.cli.options import messages
+from spacy_rpee.writing import whole_folder
+
+
+def main(model: Path, corpus: str, output: Path) -> None:
+    name = "rpee_" + re.sub(r"\W", "_", corpus.replace("+", "_plus"))
+    with whole_folder(output) as draft, TemporaryDirectory() as scratch:
+        # Left to itself, spaCy pins our minor version, and each release would strand the wheel.
+        meta = srsly.read_json(model / "meta.json")
+        meta["requirements"] = [f"spacy-rpee>={version('spacy-rpee')}"]  # type: ignore[index,call-overload]
+        srsly.write_json(meta_path := Path(scratch, "meta.json"), meta)
+        package(model, Path(scratch), meta_path, name=name, version="1.0.0", create_sdist=False, create_wheel=True)
+        (wheel,) = Path(scratch).glob("*/dist/*.whl")
+        shutil.move(wheel, draft)
+    messages.print(f"Built {output / wheel.name}")
+
+
+if __name__ == "__main__":
+    run_script(main)

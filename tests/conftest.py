@@ -1,0 +1,80 @@
+import re
+import string
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+
+from spacy_rpee.cli import main
+from tests.support import TEXTS, fit, initialized
+
+torch.set_num_threads(1)  # more only slow a model this small
+
+ROOT = Path(__file__).parents[1]
+
+
+def save_tiny_bert(folder, seed):
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    characters = string.ascii_lowercase + string.digits
+    text = " ".join([*TEXTS, (ROOT / "corpora/tutorial/recalls.jsonl").read_text(encoding="utf-8")])
+    pieces = dict.fromkeys(
+        ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters, *string.punctuation]
+        + [f"##{character}" for character in characters]
+        + re.findall("[a-z]+", text.lower())
+    )
+    BertTokenizer(vocab={piece: index for index, piece in enumerate(pieces)}).save_pretrained(folder)
+    torch.manual_seed(seed)
+    config = BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=32,
+        intermediate_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        max_position_embeddings=66,
+        hidden_dropout_prob=0.0,
+        initializer_range=0.1,
+    )
+    BertModel(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """The folder of a real BERT with random weights, 32 wide, that takes 64 word pieces."""
+    return save_tiny_bert(tmp_path_factory.mktemp("tiny"), seed=0)
+
+
+@pytest.fixture(scope="session")
+def other_tiny(tmp_path_factory):
+    return save_tiny_bert(tmp_path_factory.mktemp("other_tiny"), seed=1)
+
+
+@pytest.fixture(scope="session")
+def overfitted(tiny):
+    """A pipeline that knows the support records by heart. Tests must not change it."""
+    nlp = initialized(tiny)
+    nlp.meta["last_losses"] = fit(nlp, 80)
+    return nlp
+
+
+@pytest.fixture(scope="session")
+def overfitted_folder(overfitted, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("overfitted")
+    overfitted.to_disk(folder)
+    return folder
+
+
+@pytest.fixture
+def run_rpee(monkeypatch, capsys):
+    """Runs the command in this process. Gives its exit status or error message, its output and its messages."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["rpee", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run

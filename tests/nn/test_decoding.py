@@ -1,0 +1,32 @@
+import numpy
+import pytest
+
+from spacy_rpee.nn.decoding import decode_arguments, decode_triggers
+
+
+@pytest.mark.parametrize(
+    "threshold, expected",
+    [(0.5, [(0, 0, 1, 0.7), (0, 3, 3, 0.6), (0, 4, 4, 0.8), (1, 0, 0, 0.75)]), (0.85, [(0, 1, 1, 0.9)]), (1, [])],
+)
+def test_triggers_are_runs_within_a_sentence(threshold, expected):
+    scores = numpy.array([[0.5, 0.9, 0.1, 0.6, 0.8], [0.75, 0, 0, 0, 0]]).T
+    found = decode_triggers(scores, numpy.full(2, threshold), sentence_of=numpy.array([0, 0, 0, 0, 1]))
+    assert found == [pytest.approx(one) for one in expected]
+
+
+def arguments(heads, tails, event_of=None, **options):
+    scores = numpy.array([heads, tails]).T[:, None, :]
+    event_of = numpy.array(event_of or [0] * len(heads))
+    return [one[1:] for one in decode_arguments(scores, numpy.array([0.5]), event_of=event_of, **options)]
+
+
+def test_a_run_gives_its_peak_and_a_head_takes_the_nearest_tail():
+    heads, tails = [0.6, 0.9, 0, 0, 0.7, 0, 0], [0, 0, 0.8, 0.6, 0, 0, 0.9]
+    assert arguments(heads, tails) == [(1, 2, 0.8), (4, 6, 0.7)]
+    assert arguments(heads, tails, max_length=2) == [(1, 2, 0.8)]
+
+
+def test_a_head_needs_a_tail_at_or_after_it_in_its_own_event():
+    assert arguments([0.9], [0.6]) == [(0, 0, 0.6)]
+    assert arguments([0, 0.9], [0.9, 0]) == []
+    assert arguments([0.9, 0], [0, 0.9], event_of=[0, 1]) == []

@@ -1,0 +1,134 @@
+import pickle
+
+import pytest
+import spacy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from spacy.tokens import Doc, DocBin, Span
+
+from spacy_rpee import RpeeError, from_record, has_events, join_docs, split_doc, to_record
+from spacy_rpee.records import parse_record
+from tests.support import event, plain
+
+nlp = spacy.blank("en")
+RECORD = {
+    "id": "d1",
+    "text": "Mira Holt sold the barge. It rained. Orvex paid.",
+    "events": [event("Pay", "paid", Giver="Orvex"), event("Sale", "sold", Seller="Mira Holt", Goods="the barge")],
+    "annotated": {"types": ["Pay", "Sale"]},
+    "meta": {"big": 2**70},
+}
+EXPECTED = [
+    ("Sale", "sold", [("Goods", "the barge"), ("Seller", "Mira Holt")]),
+    ("Pay", "paid", [("Giver", "Orvex")]),
+]
+
+
+@pytest.fixture
+def doc():
+    return from_record(nlp, RECORD)
+
+
+def test_events_come_in_text_order_with_their_spans(doc):
+    assert plain(doc) == EXPECTED
+    sale = doc._.events[0]
+    assert (sale.extent.text, sale.score) == ("Mira Holt sold the barge", None)
+    assert [one.type for one in doc[0:4]._.events] == ["Sale"]
+    assert doc[3:10]._.events == []
+
+
+def test_ents_are_those_that_overlap(doc):
+    doc.ents = [Span(doc, 1, 4, "X", kb_id="Q1"), Span(doc, 9, 10, "ORG")]
+    seller, goods = doc._.events[0].arguments
+    assert [(ent.text, ent.kb_id_) for ent in seller.ents] == [("Holt sold the", "Q1")]
+    assert [ent.text for ent in goods.ents] == ["Holt sold the"]
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        lambda doc: Doc(doc.vocab).from_bytes(doc.to_bytes()),
+        lambda doc: next(DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.blank("en").vocab)),
+        lambda doc: pickle.loads(pickle.dumps(doc)),
+        Doc.copy,
+    ],
+)
+def test_the_whole_record_survives(doc, copy):
+    assert to_record(copy(doc)) == parse_record(RECORD)
+
+
+def test_events_survive_json(doc):
+    assert plain(Doc(nlp.vocab).from_json(doc.to_json(underscore=["events"]))) == EXPECTED
+
+
+def test_events_survive_merging_entities(doc):
+    doc.ents = [Span(doc, 0, 2, "PERSON")]
+    merged = nlp.create_pipe("merge_entities")(doc)
+    assert merged[0].text == "Mira Holt"
+    assert plain(merged) == EXPECTED
+
+
+@pytest.mark.parametrize("lose", [lambda doc: Doc.from_docs([doc]), lambda doc: Doc(nlp.vocab).from_json(doc.to_json())])
+def test_events_that_spacy_loses_are_not_taken_as_none(doc, lose):
+    with pytest.raises(RpeeError, match="join_docs"):
+        _ = lose(doc)._.events
+
+
+def test_a_newer_format_is_refused(doc):
+    doc.spans["events"].attrs["version"] = 99
+    with pytest.raises(RpeeError, match="Upgrade"):
+        _ = doc._.events
+
+
+def test_setting_takes_spans_and_events_and_checks_them(doc):
+    sale = doc._.events[0]
+    sale["type"] = "Gift"
+    assert plain(doc) == EXPECTED
+    doc._.events = [sale, {"type": "Rain", "trigger": doc[7], "arguments": [{"role": "R", "span": doc[6:7]}]}]
+    assert plain(doc) == [("Gift", *EXPECTED[0][1:]), ("Rain", "rained", [("R", "It")])]
+    with pytest.raises(RpeeError, match="not in the text"):
+        doc._.events = [event("T", "absent")]
+    doc._.events = None
+    assert not has_events(doc)
+
+
+def test_a_span_group_of_the_same_name_is_not_overwritten():
+    doc = nlp("a b")
+    doc.spans["events"] = [doc[0:1]]
+    with pytest.raises(RpeeError, match="holds other spans"):
+        doc._.events = []
+
+
+def test_splitting_and_joining_keep_events(doc):
+    parts = split_doc(doc)
+    assert [plain(part) for part in parts] == [EXPECTED[:1], [], EXPECTED[1:]]
+    assert [(to_record(part)["id"], to_record(part)["doc_id"]) for part in parts][1] == ("d1-1", "d1")
+    joined = to_record(join_docs(parts))
+    assert all(joined[key] == to_record(doc)[key] for key in ("text", "events", "annotated", "meta"))
+
+
+def test_splitting_keeps_sentences_together_that_an_event_runs_across(doc):
+    doc._.events = [event("Pay", "paid", Cause="rained")]
+    first, second = split_doc(doc)
+    assert (plain(first), plain(second)) == ([], [("Pay", "paid", [("Cause", "rained")])])
+    assert len(list(second.sents)) == 2
+
+
+def test_splitting_divides_annotated_spans():
+    doc = from_record(nlp, {"text": "Aa bb. Cc dd. Ee.", "events": [], "annotated": {"spans": [[3, 9]]}})
+    assert [to_record(part)["annotated"]["spans"] for part in split_doc(doc)] == [[[3, 7]], [[0, 2]], []]
+
+
+def test_joining_does_not_turn_unlabelled_text_into_negatives(doc):
+    assert to_record(join_docs([nlp("Shots fell."), doc]))["annotated"]["spans"] == [[12, 60]]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@given(st.lists(st.tuples(st.text(" \n\t", max_size=3), st.text("ab.é😀", min_size=1, max_size=4)), min_size=1))
+def test_a_record_keeps_its_own_tokens(pieces):
+    text, tokens = "", []
+    for gap, word in pieces:
+        text += gap + word
+        tokens.append([len(text) - len(word), len(text)])
+    record = {"text": text + " \n", "tokens": tokens, "sentences": tokens}
+    assert to_record(from_record(nlp, record)) == record

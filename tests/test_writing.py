@@ -1,0 +1,33 @@
+import pytest
+
+from spacy_rpee import RpeeError
+from spacy_rpee.writing import whole_file, whole_folder
+
+
+def fill(folder, name):
+    with whole_folder(folder) as draft:
+        (draft / name).write_text(name)
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (path := tmp_path / "out.txt").write_text("old")
+    with pytest.raises(KeyboardInterrupt), whole_file(path) as draft:
+        draft.write_text("new")
+        raise KeyboardInterrupt
+    assert [one.read_text() for one in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_folder_of_ours_is_replaced_whole(tmp_path):
+    fill(tmp_path / "model", "a")
+    fill(tmp_path / "model", "b")
+    assert [path.name for path in (tmp_path / "model").glob("[!.]*")] == ["b"]
+
+
+@pytest.mark.parametrize("was_ours", [True, False])
+def test_a_folder_with_someone_elses_file_is_left_alone(tmp_path, was_ours):
+    folder = tmp_path / "model"
+    fill(folder, "a") if was_ours else folder.mkdir()
+    (folder / "notes.txt").write_text("mine")
+    with pytest.raises(RpeeError, match="notes.txt"):
+        fill(folder, "b")
+    assert (folder / "notes.txt").read_text() == "mine"

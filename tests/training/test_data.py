@@ -1,0 +1,68 @@
+"""Mixing corpora, holding out, batching and choosing thresholds."""
+
+import random
+
+import pytest
+import spacy
+from spacy.scorer import PRFScore
+
+from spacy_rpee import RpeeError
+from spacy_rpee.formats import write_corpus
+from spacy_rpee.records import parse_record
+from spacy_rpee.training.batching import create_batcher
+from spacy_rpee.training.corpus import hold_out, read_labelled
+from spacy_rpee.training.thresholds import GRID, choose_thresholds
+from tests.support import RECORDS, event, examples_for
+
+
+def test_mixed_corpora_are_each_annotated_for_their_own_labels(tmp_path):
+    files = {"a.jsonl": RECORDS[:1], "b.spacy": RECORDS[1:2], "none.jsonl": RECORDS[3:]}
+    for name, records in files.items():
+        write_corpus(map(parse_record, records), tmp_path / name)
+    assert [record.get("annotated") for record in read_labelled([tmp_path / name for name in files])] == [
+        {"types": ["Sale"], "roles": ["Buyer", "Goods"]},
+        {"types": ["Quit"], "roles": ["Person"]},
+        None,
+    ]
+    assert "annotated" not in read_labelled([tmp_path / "a.jsonl"])[0]
+
+
+def test_holding_out_divides_no_document_and_keeps_rare_types():
+    records = [
+        {"doc_id": number // 3, "text": f"a {number}", "events": [event("Rare" if number < 2 else "Common", "a")]}
+        for number in range(60)
+    ]
+    for seed in range(20):
+        train, dev = hold_out(records, seed=seed)
+        assert (len(train), len(dev)) == (54, 6)
+        assert not {record["doc_id"] for record in dev} & {0, *(record["doc_id"] for record in train)}
+    with pytest.raises(RpeeError, match="--dev"):
+        hold_out(records[:3], seed=0)
+
+
+def test_batches_have_like_lengths_and_fresh_negatives():
+    random.seed(0)
+    nlp = spacy.blank("en")
+    positives = examples_for(nlp, [{"text": "b" + " a" * (n % 2 * 30), "events": [event("T", "b")]} for n in range(500)])
+    negatives = examples_for(nlp, [{"text": "a", "events": []}] * 600)
+    epochs = [list(create_batcher(size=10)(positives + negatives)) for _ in range(2)]
+    first, second = ({id(eg) for batch in epoch for eg in batch} for epoch in epochs)
+    assert first != second
+    assert len(first) == 750 and first >= set(map(id, positives))
+    assert all(len({len(eg) for eg in batch}) == 1 for batch in epochs[0])
+
+
+def peaking_at(best, gold):
+    misses = [round(gold * min(1, abs(GRID.index(best) - index) / 8)) for index in range(len(GRID))]
+    return [PRFScore(tp=gold - missed, fp=missed, fn=missed) for missed in misses]
+
+
+def test_only_a_well_attested_label_gets_a_threshold_of_its_own():
+    columns = {"A": peaking_at(0.3, 2000), "B": peaking_at(0.7, 200), "Rare": peaking_at(0.9, 40)}
+    counts = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    assert choose_thresholds(counts, [*columns, "Unseen"]) == {"A": 0.3, "B": 0.7, "Rare": 0.3, "Unseen": 0.3}
+
+
+def test_little_dev_data_gives_no_extreme_threshold():
+    assert choose_thresholds([{"A": score} for score in peaking_at(0.9, 16)], ["A"]) == {"A": 0.6}
+    assert choose_thresholds([{}] * len(GRID), ["A"]) == {"A": 0.5}
