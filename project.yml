@@ -46,7 +46,6 @@ commands:
     deps:
       - "${vars.work}/${vars.corpus}/corpus/train.spacy"
       - "${vars.work}/${vars.corpus}/corpus/dev.spacy"
-      - "spacy_rpee/training/configs"
     outputs: ["${vars.work}/${vars.corpus}/pretrained"]
 
   - name: train
@@ -112,7 +111,7 @@ commands:
         --set phases.sesa_epochs=0 --set phases.epochs=3.5 --set phases.evaluations=2
         --set training.batcher.size=12 --set training.batcher.negative_ratio=null
         ${vars.options}
-    deps: ["${vars.work}/en_rpee/data", "spacy_rpee/training/configs"]
+    deps: ["${vars.work}/en_rpee/data"]
     outputs: ["${vars.work}/en_rpee/model"]
 
   - name: en_rpee-score

@@ -1,12 +1,12 @@
 """Convert a corpus to OUTPUT_FOLDER/{train,dev,test}.spacy, as `rpee convert` does."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from spacy_rpee import RpeeError, formats
+from spacy_rpee.cli import run_script
 from spacy_rpee.cli.options import messages
 
 SAMPLE = Path(__file__).resolve().parents[1] / "corpora" / "sample"
@@ -44,11 +44,5 @@ def _folder(given: str, variable: str) -> Path | None:
     return folder
 
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-app.command()(main)
-
 if __name__ == "__main__":
-    try:
-        app()
-    except (RpeeError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    run_script(main)

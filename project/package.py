@@ -21,7 +21,9 @@ def main(model: Path, corpus: str, output: Path) -> None:
         meta = srsly.read_json(model / "meta.json")
         meta["requirements"] = [f"spacy-rpee>={version('spacy-rpee')}"]  # type: ignore[index,call-overload]
         srsly.write_json(meta_path := Path(scratch, "meta.json"), meta)
-        package(model, Path(scratch), meta_path, name=name, version="1.0.0", create_sdist=False, create_wheel=True)
+        package(
+            model, Path(scratch), meta_path, name=name, version="1.0.0", create_sdist=False, create_wheel=True
+        )
         (wheel,) = Path(scratch).glob("*/dist/*.whl")
         shutil.move(wheel, draft)
     messages.print(f"Built {output / wheel.name}")

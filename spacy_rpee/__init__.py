@@ -1,13 +1,17 @@
 """Event extraction for spaCy. Importing this registers `doc._.events`."""
 
+from typing import TYPE_CHECKING, Any
+
 from .docs import from_record, to_example, to_record
 from .errors import RpeeError
 from .events import Argument, Event
 from .extraction.rows import to_rows
-from .loading import choose, to_device
 from .render import render
 from .splitting import join_docs, split_doc
 from .storage import has_events
+
+if TYPE_CHECKING:
+    from .loading import choose, to_device
 
 __all__ = [
     "Argument",
@@ -24,3 +28,12 @@ __all__ = [
     "to_record",
     "to_rows",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # These import transformers, which would double the time that every command takes to start.
+    if name in ("choose", "to_device"):
+        from . import loading
+
+        return getattr(loading, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

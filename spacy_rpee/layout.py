@@ -1,4 +1,4 @@
-"""How a batch of docs maps to rows of the encoder's states: one row for each token that is not white space."""
+"""How a batch of docs maps to rows of the encoder's states: one for each token but white space."""
 
 from collections.abc import Sequence
 

@@ -9,14 +9,13 @@ import torch
 from spacy.language import Language
 from spacy.util import is_package
 
+from .defaults import DEFAULT_MODEL
 from .errors import RpeeError
 from .models.encoder import EncoderShim
 from .models.shim import shims_of
 from .pipeline.head import HeadPipe, check_threshold
 from .pipeline.saving import SavedAsFiles
 from .pipeline.triggers import TriggerDetector, select_types
-
-DEFAULT_MODEL = "en_rpee"
 
 PipeT = TypeVar("PipeT")
 

@@ -84,7 +84,9 @@ def parse_json(text: str) -> Any:
     level = [value]
     for _ in range(MAX_NESTING + 1):
         containers = (item for item in level if isinstance(item, dict | list))
-        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
+        level = [
+            child for item in containers for child in (item.values() if isinstance(item, dict) else item)
+        ]
         if not level:
             return value
     raise too_deep

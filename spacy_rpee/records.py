@@ -138,7 +138,9 @@ def _event(raw: object, text: str) -> EventRecord:
         event["cluster"] = _identifier(fields["cluster"], "cluster")
     if attributes := fields.get("attributes"):
         if not isinstance(attributes, Mapping) or not all(
-            isinstance(name, str) and isinstance(value, str | int | float) for name, value in attributes.items()
+            isinstance(name, str)
+            and (isinstance(value, str | int) or isinstance(value, float) and math.isfinite(value))
+            for name, value in attributes.items()
         ):
             raise RpeeError('"attributes" must map names to plain values, as in {"realis": "negated"}.')
         event["attributes"] = dict(attributes)
@@ -179,7 +181,9 @@ def _span(fields: dict[str, Any], text: str) -> SpanRecord:
 def _look_up(text: str, quote: str, occurrence: object) -> tuple[int, int]:
     places = find_quote(text, quote)
     if not places:
-        raise RpeeError(f"{quote!r:.80} is not in the text as whole words. Quote it exactly, in the same case.")
+        raise RpeeError(
+            f"{quote!r:.80} is not in the text as whole words. Quote it exactly, in the same case."
+        )
     if occurrence is None and len(places) == 1:
         return places[0]
     if _is_integer(occurrence) and 1 <= cast(int, occurrence) <= len(places):

@@ -46,6 +46,6 @@ def check_against(schema: Schema, event: EventRecord) -> None:
     for argument in event["arguments"]:
         if (role := argument["role"]) not in schema[event_type]:
             raise RpeeError(
-                f"the schema gives {event_type} no role {role!r}. Add it to the schema, or correct the label. "
+                f"the schema gives {event_type} no role {role!r}. Add it there, or correct the label. "
                 + (suggest(role, schema[event_type]) if schema[event_type] else "")
             )

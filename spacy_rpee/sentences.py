@@ -11,9 +11,9 @@ from spacy.tokens import Doc, Token
 _STOPS = "".join(Sentencizer.default_punct_chars)
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r]*\r|[\f\u2029]")
 # Tokenizers often cut the full stop off these.
-_ABBREVIATIONS = frozenset(
-    "Adm Brig Capt Cmdr Col Cpl Det Dr Gen Gov Insp Lt Maj Mr Mrs Ms Mt Pfc Prof Pvt Rep Rev Sen Sgt Spc St "
-    "Supt Jan Feb Aug Sept Oct Nov Dec vs".split()
+_ABBREVIATION = re.compile(
+    "Adm|Brig|Capt|Cmdr|Col|Cpl|Det|Dr|Gen|Gov|Insp|Lt|Maj|Mr|Mrs|Ms|Mt|Pfc|Prof|Pvt|Rep|Rev|Sen|Sgt|Spc|St|"
+    "Supt|Jan|Feb|Aug|Sept|Oct|Nov|Dec|vs"
 )
 
 
@@ -57,10 +57,11 @@ def _is_stop(token: Token, previous: Token | None) -> bool:
     if token.text != "." or previous is None:
         return True
     is_initial = len(previous) == 1 and previous.is_upper
+    is_abbreviation = _ABBREVIATION.fullmatch(previous.text[0] + previous.text[1:].lower())
     doc = token.doc
     # A tokenizer that goes by characters cuts "3.5" at its point.
     is_inside_word = not token.whitespace_ and token.i + 1 < len(doc) and doc[token.i + 1].text[0].isalnum()
-    return not (is_initial or previous.text in _ABBREVIATIONS or (is_inside_word and len(previous) == 1))
+    return not (is_initial or is_abbreviation or (is_inside_word and len(previous) == 1))
 
 
 def set_sentence_starts(doc: Doc, starts: Iterable[int]) -> None:

@@ -68,7 +68,7 @@ def overfitted_folder(overfitted, tmp_path_factory):
 
 @pytest.fixture
 def run_rpee(monkeypatch, capsys):
-    """Runs the command in this process. Gives its exit status or error message, its output and its messages."""
+    """Runs the command in this process. Gives its exit status or error, its output and its messages."""
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["rpee", *map(str, arguments)])

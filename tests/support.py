@@ -16,7 +16,10 @@ def event(event_type, trigger, **roles):
 
 
 RECORDS = [
-    {"text": "Orvex bought the barge.", "events": [event("Sale", "bought", Buyer="Orvex", Goods="the barge")]},
+    {
+        "text": "Orvex bought the barge.",
+        "events": [event("Sale", "bought", Buyer="Orvex", Goods="the barge")],
+    },
     {
         "text": "Mira stepped down and Holt stepped aside.",
         "events": [event("Quit", "stepped down", Person="Mira"), event("Quit", "aside", Person="Holt")],

@@ -14,7 +14,10 @@ nlp = spacy.blank("en")
 RECORD = {
     "id": "d1",
     "text": "Mira Holt sold the barge. It rained. Orvex paid.",
-    "events": [event("Pay", "paid", Giver="Orvex"), event("Sale", "sold", Seller="Mira Holt", Goods="the barge")],
+    "events": [
+        event("Pay", "paid", Giver="Orvex"),
+        event("Sale", "sold", Seller="Mira Holt", Goods="the barge"),
+    ],
     "annotated": {"types": ["Pay", "Sale"]},
     "meta": {"big": 2**70},
 }
@@ -48,7 +51,9 @@ def test_ents_are_those_that_overlap(doc):
     "copy",
     [
         lambda doc: Doc(doc.vocab).from_bytes(doc.to_bytes()),
-        lambda doc: next(DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.blank("en").vocab)),
+        lambda doc: next(
+            DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.blank("en").vocab)
+        ),
         lambda doc: pickle.loads(pickle.dumps(doc)),
         Doc.copy,
     ],
@@ -68,7 +73,9 @@ def test_events_survive_merging_entities(doc):
     assert plain(merged) == EXPECTED
 
 
-@pytest.mark.parametrize("lose", [lambda doc: Doc.from_docs([doc]), lambda doc: Doc(nlp.vocab).from_json(doc.to_json())])
+@pytest.mark.parametrize(
+    "lose", [lambda doc: Doc.from_docs([doc]), lambda doc: Doc(nlp.vocab).from_json(doc.to_json())]
+)
 def test_events_that_spacy_loses_are_not_taken_as_none(doc, lose):
     with pytest.raises(RpeeError, match="join_docs"):
         _ = lose(doc)._.events
@@ -124,7 +131,9 @@ def test_joining_does_not_turn_unlabelled_text_into_negatives(doc):
 
 
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
-@given(st.lists(st.tuples(st.text(" \n\t", max_size=3), st.text("ab.é😀", min_size=1, max_size=4)), min_size=1))
+@given(
+    st.lists(st.tuples(st.text(" \n\t", max_size=3), st.text("ab.é😀", min_size=1, max_size=4)), min_size=1)
+)
 def test_a_record_keeps_its_own_tokens(pieces):
     text, tokens = "", []
     for gap, word in pieces:

@@ -22,7 +22,13 @@ def test_only_the_plus_scores_tell_triggers_apart():
 def test_identification_ignores_the_label():
     gold = [event("Attack", "shelled", Target="Kano"), event("Attack", "bombed")]
     found = scores([event("Attack", "shelled", Place="Kano"), event("Die", "bombed")], gold)
-    assert [found[f"{key}_f"] for key in ("trig_i", "trig_c", "arg_i", "arg_i_plus", "arg_c")] == [1, 0.5, 1, 1, 0]
+    assert [found[f"{key}_f"] for key in ("trig_i", "trig_c", "arg_i", "arg_i_plus", "arg_c")] == [
+        1,
+        0.5,
+        1,
+        1,
+        0,
+    ]
     assert found["trig_per_type"]["Attack"] == {"p": 1, "r": 0.5, "f": pytest.approx(2 / 3), "gold": 2}
     assert found["arg_per_role"]["Place"]["gold"] == 0
 
@@ -43,7 +49,10 @@ def test_duplicates_collapse():
     ],
 )
 def test_there_is_no_false_positive_outside_annotated(annotated, precisions):
-    predicted = [event("Attack", "shelled", Target="Kano", Attacker="Rebels"), event("Die", "bombed", Place="Kano")]
+    predicted = [
+        event("Attack", "shelled", Target="Kano", Attacker="Rebels"),
+        event("Die", "bombed", Place="Kano"),
+    ]
     found = scores(predicted, [event("Attack", "shelled", Target="Kano")], **annotated)
     assert (found["trig_c_p"], found["arg_c_p"]) == pytest.approx(precisions)
     assert found["trig_c_r"] == 1

@@ -8,6 +8,7 @@ import spacy
         ("en", ["Rebels shelled\nthe airport. ", "Two died."]),
         ("en", ["Rebels shelled\r\nthe airport\r\n\r\n", "Two died"]),
         ("en", ["A headline\n \n", "The story."]),
+        ("en", ["ST. LOUIS - Two men died. ", "Police came."]),
         ("en", ["Lt. Col. J. Holt of the U.S. Army left. ", "“Why?” she asked. ", '"Go," he said.']),
         ("en", ["He said “no.” ", "(It rained.) ", "It paid $3.5 million. ", "it sank"]),
         ("zh", ["他说：“好。”", "股价涨了3.5%。", "《新闻》报道"]),

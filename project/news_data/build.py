@@ -1,6 +1,5 @@
 """Build en_rpee's training and held-out data from the written news text, WikiEvents and FrameNet."""
 
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain
@@ -15,6 +14,7 @@ from labels import CORPORA, Lexicon, sentence_record, text_key
 from spacy.language import Language
 
 from spacy_rpee import RpeeError
+from spacy_rpee.cli import run_script
 from spacy_rpee.errors import located
 from spacy_rpee.formats import Ledger, Options, read_corpus, write_corpus
 from spacy_rpee.formats.wikievents import read_splits
@@ -147,7 +147,4 @@ def build(
 
 
 if __name__ == "__main__":
-    try:
-        typer.run(build)
-    except RpeeError as error:
-        sys.exit(str(error))
+    run_script(build)

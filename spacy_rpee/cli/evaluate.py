@@ -15,11 +15,16 @@ from .options import DeviceOption, messages
 def evaluate(
     gold: Annotated[Path, typer.Argument(help="A labelled .jsonl or .spacy corpus.")],
     model: Annotated[str | None, typer.Option("--model", "-m", help="The pipeline to score.")] = None,
-    predictions: Annotated[Path | None, typer.Option(help="Records to score, in place of a pipeline.")] = None,
+    predictions: Annotated[
+        Path | None, typer.Option(help="Records to score, in place of a pipeline.")
+    ] = None,
     gold_triggers: Annotated[
-        bool, typer.Option("--gold-triggers", help="Give the pipeline the triggers, to score arguments alone.")
+        bool,
+        typer.Option("--gold-triggers", help="Give the pipeline the triggers, to score arguments alone."),
     ] = False,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write the scores as JSON too.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write the scores as JSON too.")
+    ] = None,
     device: DeviceOption = "auto",
 ) -> None:
     """Score a pipeline, or its predictions, against labelled events."""
@@ -45,8 +50,14 @@ def evaluate(
     else:
         nlp = load_pipeline(str(model), device=device)
         scores = evaluation.evaluate(nlp, labelled_docs(nlp, records), gold_triggers=gold_triggers)
-        facts |= {"model": model, "seed": nlp.config.interpolate()["training"]["seed"], "precision": "float32"}
+        facts |= {
+            "model": model,
+            "seed": nlp.config.interpolate()["training"]["seed"],
+            "precision": "float32",
+        }
     print_scores(scores)
     if output is not None:
         with whole_file(output) as draft:
-            draft.write_text(json.dumps(facts | scores, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+            draft.write_text(
+                json.dumps(facts | scores, indent=2, ensure_ascii=False) + "\n", encoding="utf-8"
+            )

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 from spacy.language import Language
 
+from ..defaults import DEFAULT_MODEL
 from ..extraction import InputOptions
 from ..extraction.outputs import OUTPUT_FORMATS, Output
 from ..reading import ENCODING, STDIN
@@ -24,7 +25,7 @@ from .inputs import (
     running,
     split_types,
 )
-from .options import DEFAULT_MODEL, DeviceOption, ModelOption, messages
+from .options import DeviceOption, ModelOption, messages
 
 _OUTPUT = "Output"
 

@@ -5,12 +5,11 @@ from typing import Annotated, Literal
 import typer
 from rich.console import Console
 
-DEFAULT_MODEL = "en_rpee"
-
 # Standard output is for results. Markup is off because messages quote users' text.
 messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 ModelOption = Annotated[str, typer.Option("--model", "-m", help="An installed pipeline's name, or a folder.")]
 DeviceOption = Annotated[
-    Literal["auto", "cpu", "cuda", "mps"], typer.Option("--device", help="auto takes a CUDA GPU if there is one.")
+    Literal["auto", "cpu", "cuda", "mps"],
+    typer.Option("--device", help="auto takes a CUDA GPU if there is one."),
 ]

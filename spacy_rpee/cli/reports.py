@@ -51,8 +51,9 @@ class TrainingProgress(Observer):
     def evaluated(self, step: int, scores: dict[str, Any], is_best: bool) -> None:
         loss = sum(self._losses) / len(self._losses)
         self._losses = []
+        minutes = (monotonic() - self._start) / 60
         messages.print(
-            f"{self._phase} {step}/{self._steps}  {(monotonic() - self._start) / 60:.1f} min  loss {loss:.3f}  "
+            f"{self._phase} {step}/{self._steps}  {minutes:.1f} min  loss {loss:.3f}  "
             f"dev F1: {summary(scores, self._phase)}{'  (best)' if is_best else ''}"
         )
 
@@ -75,5 +76,7 @@ def _table(title: str, rows: dict[str, dict[str, float]], *extra: str) -> Table:
     numbers = (Column(name, justify="right") for name in ("P", "R", "F1", *extra))
     table = Table(Column(title, overflow="fold"), *numbers, box=None, pad_edge=False)
     for label, row in rows.items():
-        table.add_row(Text(label), *(f"{100 * row[part]:.1f}" for part in "prf"), *(str(row["gold"]) for _ in extra))
+        table.add_row(
+            Text(label), *(f"{100 * row[part]:.1f}" for part in "prf"), *(str(row["gold"]) for _ in extra)
+        )
     return table

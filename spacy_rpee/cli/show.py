@@ -11,18 +11,19 @@ from rich.progress import track
 from spacy.language import Language
 
 from ..coverage import Coverage
+from ..defaults import DEFAULT_MODEL
 from ..docs import to_record
 from ..errors import RpeeError, located
 from ..extraction import Document, InputOptions, Report, run_pipeline
 from ..extraction.report import counted
 from ..formats import read_corpus
+from ..pairing import pair_with_gold
 from ..reading import ENCODING, STDIN, name_of
 from ..records import Record
 from ..render import render
-from ..pairing import pair_with_gold
 from ..writing import whole_file
 from . import inputs
-from .options import DEFAULT_MODEL, DeviceOption, messages
+from .options import DeviceOption, messages
 
 
 def show(

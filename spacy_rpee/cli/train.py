@@ -19,14 +19,18 @@ class Step(StrEnum):
 
 
 def train(
-    corpora: Annotated[list[Path], typer.Argument(metavar="TRAIN...", help="Labelled .jsonl or .spacy corpora.")],
+    corpora: Annotated[
+        list[Path], typer.Argument(metavar="TRAIN...", help="Labelled .jsonl or .spacy corpora.")
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the trained pipeline.")],
     dev: Annotated[
         list[Path] | None, typer.Option(help="Dev data. Without it, a tenth of the documents is held out.")
     ] = None,
     preset: Annotated[str, typer.Option(help="fast, accurate or paper.")] = "accurate",
     encoder: Annotated[str | None, typer.Option(help="A BERT-like model's hub name or folder.")] = None,
-    lang: Annotated[str | None, typer.Option(help="The text's language code, such as zh. Default: en.")] = None,
+    lang: Annotated[
+        str | None, typer.Option(help="The text's language code, such as zh. Default: en.")
+    ] = None,
     adapters: Annotated[
         bool, typer.Option("--adapters", help="Save only low-rank adapters and heads, without the encoder.")
     ] = False,
@@ -38,7 +42,9 @@ def train(
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change any setting of the config.")
     ] = None,
     device: DeviceOption = "auto",
-    step: Annotated[Step | None, typer.Option(help="Run one step alone.", rich_help_panel="Step by step")] = None,
+    step: Annotated[
+        Step | None, typer.Option(help="Run one step alone.", rich_help_panel="Step by step")
+    ] = None,
     start: Annotated[
         Path | None,
         typer.Option("--from", help="The folder that the step before wrote.", rich_help_panel="Step by step"),
@@ -66,13 +72,17 @@ def train(
         nlp = load_event_pipeline(start)
     else:
         settings = parse_settings(assignments or [])
-        nlp = create_pipeline(preset, encoder=encoder, lang=lang, adapters=adapters, seed=seed, settings=settings)
+        nlp = create_pipeline(
+            preset, encoder=encoder, lang=lang, adapters=adapters, seed=seed, settings=settings
+        )
     if unlabelled := sum("events" not in record for record in [*records, *(dev_records or [])]):
         messages.print(f'Leaving out {unlabelled:,} records with no "events" key. "events": [] means none.')
     if dev_records is None:
         records, dev_records = hold_out(records, seed=training_settings(nlp)["seed"])
     train_docs, dev_docs = labelled_docs(nlp, records), labelled_docs(nlp, dev_records)
-    messages.print(f"{len(train_docs):,} texts to train on, {len(dev_docs):,} {'' if dev else 'held out '}for dev.")
+    messages.print(
+        f"{len(train_docs):,} texts to train on, {len(dev_docs):,} {'' if dev else 'held out '}for dev."
+    )
     if start is None and (warnings := training_warnings(train_docs, dev_docs)):
         messages.print(*(f"Warning: {warning}" for warning in warnings), sep="\n")
         messages.print("`rpee inspect TRAIN [DEV]` gives the files and lines.")

@@ -155,7 +155,9 @@ def sentences_in(layout: Layout) -> list[Sentence]:
     return [Sentence(layout.words[start:end], spaced[start:end]) for start, end in bounds]
 
 
-def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[Encoding, Callable[[Gradient], list]]:
+def _forward(
+    model: Model, docs: Sequence[Doc], is_train: bool
+) -> tuple[Encoding, Callable[[Gradient], list]]:
     shim = shim_of(model)
     layout = Layout(docs)
     sentences = sentences_in(layout)

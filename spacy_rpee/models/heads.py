@@ -78,14 +78,22 @@ def create_multi_factor(
 ) -> SingleFactor:
     if min(reward_relevant, reward_irrelevant, penalty_relevant, penalty_irrelevant) <= 0 or max_factor < 1:
         raise RpeeError("The four exponents must be positive, and max_factor at least 1.")
-    return MultiFactor(1, reward_relevant, reward_irrelevant, penalty_relevant, penalty_irrelevant, max_factor)
+    return MultiFactor(
+        1, reward_relevant, reward_irrelevant, penalty_relevant, penalty_irrelevant, max_factor
+    )
 
 
 @registry.architectures("spacy_rpee.Sesa.v1")
 def build_sesa(
-    tok2vec: Model, reward_penalty: SingleFactor, hidden_width: int = 256, dropout: float = 0.1, beta: float = 0.0
+    tok2vec: Model,
+    reward_penalty: SingleFactor,
+    hidden_width: int = 256,
+    dropout: float = 0.1,
+    beta: float = 0.0,
 ) -> Model[Query, Tensor]:
-    return _wrap(tok2vec, SentenceHead, form=reward_penalty, hidden_width=hidden_width, dropout=dropout, beta=beta)
+    return _wrap(
+        tok2vec, SentenceHead, form=reward_penalty, hidden_width=hidden_width, dropout=dropout, beta=beta
+    )
 
 
 @registry.architectures("spacy_rpee.Triggers.v1")

@@ -47,7 +47,9 @@ class SharedBatch:
 
     def send_back(self) -> None:
         if self.gradients:
-            self._backprop(Gradient(*(torch.stack(parts).sum(0) for parts in zip(*self.gradients, strict=True))))
+            self._backprop(
+                Gradient(*(torch.stack(parts).sum(0) for parts in zip(*self.gradients, strict=True)))
+            )
 
 
 @registry.architectures("spacy_rpee.Listener.v1")
@@ -79,7 +81,9 @@ def _states_on(docs: Sequence[Doc]) -> Encoding:
     slots = [doc.user_data[STATES_KEY] for doc in docs]
     arrays = {name: [slot[name] for slot in slots] for name in States._fields}
     first_sentences = numpy.cumsum([0, *map(len, arrays["sentences"])])
-    arrays["sentence_of"] = [own + first for own, first in zip(arrays["sentence_of"], first_sentences, strict=False)]
+    arrays["sentence_of"] = [
+        own + first for own, first in zip(arrays["sentence_of"], first_sentences, strict=False)
+    ]
     states = States(*(torch.from_numpy(numpy.concatenate(parts)) for parts in arrays.values()))
     if not numpy.array_equal(states.sentence_of, Layout(docs).sentence_of):
         raise RpeeError(

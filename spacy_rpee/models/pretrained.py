@@ -92,7 +92,9 @@ def fingerprint(transformer: Any) -> str:
     return digest.hexdigest()[:16]
 
 
-def choose_trainable(transformer: Any, *, adapter_rank: int, frozen_layers: int, train_embeddings: bool) -> None:
+def choose_trainable(
+    transformer: Any, *, adapter_rank: int, frozen_layers: int, train_embeddings: bool
+) -> None:
     """Leave `requires_grad` on the weights that learn, adding low-rank adapters if there is a rank."""
 
     def is_frozen(name: str) -> bool:

@@ -14,6 +14,7 @@ from spacy.errors import Errors
 from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device
 
 from ..errors import RpeeError, check_version
+from ..nn.threads import guard_forks
 from .optimizer import GroupedAdamW
 
 FORMAT_VERSION = 1
@@ -21,13 +22,14 @@ SPEC, WEIGHTS, TOKENIZER = "spec.json", "weights.safetensors", "tokenizer.json"
 
 
 class ModuleShim(PyTorchShim):
-    """`spec` says how to build the module. It is JSON and the weights are safetensors: loading runs no code."""
+    """`spec` says how to build the module. With JSON and safetensors, loading runs no code."""
 
     kind: str  # the folder that it is saved in
     lr_scale: float
 
     def __init__(self) -> None:
         super().__init__(None)
+        guard_forks()
         self.spec: dict[str, Any] = {}
 
     @property
@@ -98,14 +100,16 @@ def pack(spec: Mapping[str, Any], weights: Mapping[str, torch.Tensor]) -> dict[s
     }
 
 
-def load_weights(module: torch.nn.Module, files: Mapping[str, bytes], *, wanted: Callable[[str], bool]) -> None:
+def load_weights(
+    module: torch.nn.Module, files: Mapping[str, bytes], *, wanted: Callable[[str], bool]
+) -> None:
     """Load the saved weights, which must be exactly those of the module that are `wanted`."""
     kept = {name: tensor for name, tensor in module.state_dict().items() if not wanted(name)}
     try:
         module.load_state_dict({**kept, **load(files[WEIGHTS])})
     except RuntimeError as error:
         raise RpeeError(
-            f"The saved weights do not fit the model in the config. Undo any change to its sizes. {error!s:.300}"
+            f"The saved weights do not fit the config. Undo any change to its sizes. {error!s:.300}"
         ) from None
 
 

@@ -45,7 +45,9 @@ class SentenceEncoder(nn.Module):
         those words and to the first piece: the paper's event encoder."""
         pieces = [self.tokenizer.split(sentence) for sentence in sentences]
         size = self.window - len(self.tokenizer.prefix) - len(self.tokenizer.suffix)
-        windows = [window for index, one in enumerate(pieces) for window in plan_windows(index, one, size=size)]
+        windows = [
+            window for index, one in enumerate(pieces) for window in plan_windows(index, one, size=size)
+        ]
         shown = None if visible is None else list(map(_visible_pieces, pieces, visible))
         n_words = numpy.array([len(sentence.words) for sentence in sentences], "int64")
         first_rows = numpy.cumsum(n_words) - n_words

@@ -43,7 +43,9 @@ class MultiFactor(SingleFactor):
         # In logarithms, because t / p overflows for a confident miss.
         log_p, log_t = logsigmoid(logits), math.log(0.5)
         says_yes = logits >= 0
-        relevant = torch.where(says_yes, self.reward_relevant * log_p, self.penalty_relevant * (log_t - log_p))
+        relevant = torch.where(
+            says_yes, self.reward_relevant * log_p, self.penalty_relevant * (log_t - log_p)
+        )
         irrelevant = torch.where(
             says_yes, self.penalty_irrelevant * (log_p - log_t), self.reward_irrelevant * log_p
         )

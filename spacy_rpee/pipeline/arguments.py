@@ -163,7 +163,7 @@ class ArgumentExtractor(HeadPipe):
         return Lesson(self._query(docs_of(examples), questions), targets, known, layout.n_sentences)
 
     def _sharing_key(self, question: Question) -> Any:
-        """A head that does not see the trigger cannot tell a sentence's events apart, so they share fillers."""
+        """A head blind to the trigger cannot tell a sentence's events apart, so they share fillers."""
         return question if self.head.module.use_trigger else question.rows
 
 
@@ -193,7 +193,12 @@ def make_argument_scorer() -> Callable:
     default_score_weights={"arg_c_plus_f": 1.0, "arg_c_f": 0.0, "arg_per_role": None},
 )
 def make_arguments(
-    nlp: Language, name: str, model: Model, threshold: float | None, max_length: int | None, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float | None,
+    max_length: int | None,
+    scorer: Callable | None,
 ) -> ArgumentExtractor:
     if max_length is not None and max_length < 1:
         raise RpeeError(f"max_length must be at least 1, not {max_length}.")

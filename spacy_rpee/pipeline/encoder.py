@@ -1,10 +1,9 @@
 """`rpee_encoder`: runs the transformer once a sentence for all the heads."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
 from spacy_transformers import Transformer
@@ -12,13 +11,14 @@ from thinc.api import Model, Optimizer
 
 from ..models.encoder import Encoding
 from ..models.listener import EncoderListener, SharedBatch, put_states
+from .batched import Batched
 from .saving import SavedAsFiles
 
 # Heads name this in `requires`, so that `analyze_pipes` sees a missing encoder.
 ASSIGNS_STATES = "doc._.rpee_states"
 
 
-class Encoder(SavedAsFiles, Transformer):  # type: ignore[misc]
+class Encoder(Batched, SavedAsFiles, Transformer):  # type: ignore[misc]
     """Keeps spacy-transformers' bookkeeping of listeners, but not its slot, padding or order of gradients."""
 
     def __init__(self, vocab: Any, model: Model, *, name: str) -> None:
@@ -26,12 +26,6 @@ class Encoder(SavedAsFiles, Transformer):  # type: ignore[misc]
         self.cfg = {}
         self._batch: SharedBatch | None = None
         self._step_due: Optimizer | None = None
-
-    def __call__(self, doc: Doc) -> Doc:
-        return TrainablePipe.__call__(self, doc)
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        return TrainablePipe.pipe(self, stream, batch_size=batch_size)
 
     def find_listeners(self, component: Any) -> None:
         """Link by class, not by name, so that either side may be renamed."""
@@ -41,7 +35,9 @@ class Encoder(SavedAsFiles, Transformer):  # type: ignore[misc]
                     node.encoder = self.model
                     self.add_listener(node, component.name)
 
-    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
         validate_get_examples(get_examples, "rpee_encoder.initialize")
         self.model.initialize()
 
@@ -85,7 +81,7 @@ class Encoder(SavedAsFiles, Transformer):  # type: ignore[misc]
             self._settle()
 
     def _settle(self) -> None:
-        """Send back the gradients that have come, whichever heads were frozen, and take any step that is due."""
+        """Send back the gradients that have come, whichever heads were frozen, and take any step due."""
         if self._batch is not None:
             batch, self._batch = self._batch, None
             batch.send_back()

@@ -21,6 +21,7 @@ from ..errors import RpeeError
 from ..layout import Layout
 from ..models.heads import HeadShim, Query, head_of, initialize_head
 from ..records import EventRecord
+from .batched import Batched
 from .saving import SavedAsFiles
 
 DEFAULT_THRESHOLD = 0.5
@@ -67,7 +68,7 @@ def check_threshold(threshold: float | None) -> None:
         raise RpeeError(f"A threshold must be above 0 and at most 1, not {threshold}.")
 
 
-class HeadPipe(SavedAsFiles, TrainablePipe):  # type: ignore[misc]
+class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
     """Its labels are event types. Subclasses say what to ask the model, and what the gold answers."""
 
     def __init__(
@@ -101,7 +102,8 @@ class HeadPipe(SavedAsFiles, TrainablePipe):  # type: ignore[misc]
     def thresholds(self) -> NDArray:
         tuned = self.cfg["tuned_thresholds"]
         return numpy.array(
-            [self.threshold or tuned.get(label, DEFAULT_THRESHOLD) for label in self.decided_labels], "float32"
+            [self.threshold or tuned.get(label, DEFAULT_THRESHOLD) for label in self.decided_labels],
+            "float32",
         )
 
     def add_label(self, label: str) -> int:
@@ -116,7 +118,9 @@ class HeadPipe(SavedAsFiles, TrainablePipe):  # type: ignore[misc]
 
     def _refuse_late(self, label: str) -> None:
         if self.head.is_built:
-            raise RpeeError(f"'{self.name}' is initialized and cannot take {label!r}. Add labels before that.")
+            raise RpeeError(
+                f"'{self.name}' is initialized and cannot take {label!r}. Add labels before that."
+            )
 
     def _nothing_learnt(self) -> Any:
         return 0

@@ -38,7 +38,9 @@ class SesaClassifier(HeadPipe):
             records = []
             for sentence in layout.sentences_of_doc(index):
                 start, end = layout.sentence_offsets(sentence)
-                types = {key: value for key, value in earlier.get((start, end), {}).items() if key not in labels}
+                types = {
+                    key: value for key, value in earlier.get((start, end), {}).items() if key not in labels
+                }
                 types.update({labels[i]: rounded(scores[sentence, i]) for i in over[sentence].nonzero()[0]})
                 records.append({"start": start, "end": end, "types": types})
             storage.store(doc, storage.EVENT_TYPES_KEY, records=records)
@@ -83,7 +85,12 @@ def make_sesa_scorer() -> Callable:
     default_score_weights={"sesa_f": 1.0, "sesa_p": 0.0, "sesa_r": 0.0, "sesa_per_type": None},
 )
 def make_sesa(
-    nlp: Language, name: str, model: Model, threshold: float | None, event_encoder: bool, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float | None,
+    event_encoder: bool,
+    scorer: Callable | None,
 ) -> SesaClassifier:
     pipe = SesaClassifier(nlp.vocab, model, name=name, threshold=threshold, scorer=scorer)
     pipe.event_encoder = event_encoder

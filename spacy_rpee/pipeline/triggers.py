@@ -22,7 +22,7 @@ from .head import HeadPipe, Lesson, docs_of, gold_in, model_config, rounded
 
 
 def select_types(wanted: Iterable[str], labels: Sequence[str]) -> list[str]:
-    """The labels that are named, in any letter case. "Justice" names every "Justice:..." or "Justice...." type."""
+    """The labels that are named, in any letter case. "Life" names "Life:Die" and "Life.Die" too."""
     chosen: set[str] = set()
     for name in wanted:
         folded = name.strip().casefold()
@@ -63,7 +63,9 @@ class TriggerDetector(HeadPipe):
         for doc, found in zip(docs, events, strict=True):
             stored = storage.salvage(doc)
             others = [event for event in stored.get("records", []) if event["type"] not in reported]
-            storage.store(doc, records=in_text_order(others + found), annotated=self._annotated(stored) or None)
+            storage.store(
+                doc, records=in_text_order(others + found), annotated=self._annotated(stored) or None
+            )
 
     def _annotated(self, stored: dict) -> Annotated:
         """Output that is limited to some types says so, or training on it would take the rest as absent."""
@@ -76,7 +78,11 @@ class TriggerDetector(HeadPipe):
         targets = numpy.zeros((len(layout.words), len(self.labels)), bool)
         known = numpy.zeros_like(targets)
         for gold in gold_in(examples):
-            rows = [row for row in layout.rows_of_doc(gold.doc) if gold.coverage.has_span(*layout.offsets(row, row))]
+            rows = [
+                row
+                for row in layout.rows_of_doc(gold.doc)
+                if gold.coverage.has_span(*layout.offsets(row, row))
+            ]
             known[rows] = self._known_types(gold)
             for event in gold.events:
                 first, last = layout.rows_of_span(gold.doc, event["trigger"])
@@ -102,7 +108,12 @@ def make_trigger_scorer() -> Callable:
     default_score_weights={"trig_c_f": 1.0, "trig_c_p": 0.0, "trig_c_r": 0.0, "trig_per_type": None},
 )
 def make_triggers(
-    nlp: Language, name: str, model: Model, threshold: float | None, types: list[str] | None, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float | None,
+    types: list[str] | None,
+    scorer: Callable | None,
 ) -> TriggerDetector:
     pipe = TriggerDetector(nlp.vocab, model, name=name, threshold=threshold, scorer=scorer)
     pipe.types = types

@@ -1,6 +1,6 @@
 """`rpee`: a whole trained pipeline as one component of someone else's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,17 +9,21 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import load_model_from_config, minibatch
+from spacy.util import load_model_from_config
 from thinc.api import Config
 
-from ..loading import DEFAULT_MODEL, choose, include_base, load_event_pipeline
+from ..defaults import DEFAULT_MODEL
+from ..loading import choose, include_base, load_event_pipeline
+from ..nn.threads import guard_forks
+from .batched import Batched
 from .sentencizer import RuleSentencizer
 
 
-class WholePipeline(Pipe):
+class WholePipeline(Batched, Pipe):
     def __init__(
         self, host: Language, *, name: str, model: str, types: list[str] | None, threshold: float | None
     ) -> None:
+        guard_forks()
         self.name = name
         self._host = host
         self._source, self._types, self._threshold = model, types, threshold
@@ -37,22 +41,11 @@ class WholePipeline(Pipe):
         choose(inner, types=self._types, threshold=self._threshold)
         self._inner = inner
 
-    def __call__(self, doc: Doc) -> Doc:
-        self._annotate([doc])
-        return doc
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in minibatch(stream, batch_size):
-            try:
-                self._annotate(docs)
-            except Exception as error:
-                self.get_error_handler()(self.name, self, docs, error)
-            else:
-                yield from docs
-
-    def _annotate(self, docs: list[Doc]) -> None:
+    def annotate(self, docs: list[Doc]) -> None:
         # Boundaries set here would bind a later parser, and change its predictions.
-        host_splits = any("token.is_sent_start" in self._host.get_pipe_meta(n).assigns for n in self._host.pipe_names)
+        host_splits = any(
+            "token.is_sent_start" in self._host.get_pipe_meta(n).assigns for n in self._host.pipe_names
+        )
         for _, component in self.inner.pipeline:
             if host_splits and isinstance(component, RuleSentencizer):
                 continue

@@ -15,10 +15,10 @@ from spacy.tokens import Doc, Span
 
 from ..docs import to_record
 from ..errors import RpeeError, located
+from ..pairing import pair_with_gold
 from ..records import Record, parse_record
 from ..writing import whole_file
 from .comparison import OUTCOMES, Marked, compare
-from ..pairing import pair_with_gold
 from .pieces import cut
 
 Documents = Doc | Mapping[str, Any] | Iterable[Doc | Mapping[str, Any]]

@@ -19,7 +19,9 @@ def _length(eg: Example) -> int:
     return eg.reference.user_data.get(LENGTH_KEY, len(eg.predicted))
 
 
-def _batches(examples: Iterable[Example], *, size: int, negative_ratio: float | None) -> Iterator[list[Example]]:
+def _batches(
+    examples: Iterable[Example], *, size: int, negative_ratio: float | None
+) -> Iterator[list[Example]]:
     positives: list[Example] = []
     negatives: list[Example] = []
     for eg in examples:

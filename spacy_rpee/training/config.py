@@ -130,4 +130,6 @@ def _explained() -> Iterator[None]:
         yield
     except (ConfigValidationError, ValidationError) as error:
         lines = (line.strip() for line in str(error).splitlines() if "errors.pydantic.dev" not in line)
-        raise RpeeError(f"A setting is not valid; correct its --set. {' '.join(filter(None, lines))}") from None
+        raise RpeeError(
+            f"A setting is not valid; correct its --set. {' '.join(filter(None, lines))}"
+        ) from None

@@ -14,9 +14,9 @@ from spacy.util import registry
 from ..docs import example_of, from_record
 from ..errors import RpeeError, located
 from ..formats import read_corpus
-from ..models.encoder import sentences_in, shim_of
 from ..layout import Layout
 from ..loading import components_of
+from ..models.encoder import sentences_in, shim_of
 from ..pipeline.encoder import Encoder
 from ..records import Record
 from ..schema import Schema, check_against, learn_schema, roles_of
@@ -43,7 +43,11 @@ def read_labelled(paths: Sequence[Path], *, schema: Schema | None = None) -> lis
         # A file with no events at all was written to say that its texts have none.
         if len(paths) > 1 and own:
             for record in corpus:
-                record["annotated"] = {"types": list(own), "roles": roles_of(own), **record.get("annotated", {})}
+                record["annotated"] = {
+                    "types": list(own),
+                    "roles": roles_of(own),
+                    **record.get("annotated", {}),
+                }
         records += corpus
     if not any(record.get("events") for record in records):
         raise RpeeError(f"{', '.join(map(str, paths))}: there are no events. Give a corpus that has some.")
@@ -89,7 +93,7 @@ def sentence_examples(docs: Iterable[Doc]) -> list[Example]:
 
 
 def note_lengths(nlp: Language, examples: Iterable[Example]) -> None:
-    """Tell the batcher each example's word pieces. Going by tokens leaves a fifth of each batch as padding."""
+    """Tell the batcher each example's word pieces. Going by tokens would waste work on padding."""
     for encoder in components_of(nlp, Encoder):
         if (shim := shim_of(encoder.model)).is_built:
             for eg in examples:
@@ -97,7 +101,7 @@ def note_lengths(nlp: Language, examples: Iterable[Example]) -> None:
                 eg.reference.user_data[LENGTH_KEY] = sum(len(sentence.ids) for sentence in pieces)
 
 
-def _examples(nlp: Language, *, path: Path | None, sentences: bool) -> Iterator[Example]:
+def _examples(nlp: Language, *, path: str | None, sentences: bool) -> Iterator[Example]:
     if path is None:
         raise RpeeError("The corpus has no path. Give --paths.train and --paths.dev.")
     docs = labelled_docs(nlp, read_labelled([Path(path)]))
@@ -108,5 +112,5 @@ def _examples(nlp: Language, *, path: Path | None, sentences: bool) -> Iterator[
 
 @registry.readers("spacy_rpee.Corpus.v1")
 def create_corpus(path: str | None, sentences: bool = True) -> Callable[[Language], Iterable[Example]]:
-    """For `spacy train`: a .jsonl or .spacy corpus, whole or as sentences. spaCy's own reader loses the gold."""
-    return partial(_examples, path=path and Path(path), sentences=sentences)  # type: ignore[arg-type]
+    """For `spacy train`: a .jsonl or .spacy corpus, whole or as sentences with their events."""
+    return partial(_examples, path=path, sentences=sentences)

@@ -58,7 +58,9 @@ def score_predictions(gold: Sequence[Record], predicted: Iterable[tuple[str, Rec
     """Pair the records by their text, in any order. Gold that has no prediction counts as missed."""
     placed = list(predicted)
     answers: dict[int, Record] = {}
-    for (place, record), partner in zip(placed, pair_with_gold([one for _, one in placed], gold), strict=True):
+    for (place, record), partner in zip(
+        placed, pair_with_gold([one for _, one in placed], gold), strict=True
+    ):
         if partner is None:
             raise RpeeError(
                 f"{place}: no gold record is left with this text ({record['text']!r:.60}). "

@@ -105,6 +105,9 @@ class Trainer:
         self.observer.started("Thresholds" if self.phases.tune_thresholds else "Scores", 0)
         tune = tune_thresholds if self.phases.tune_thresholds else evaluate
         self.nlp.meta["performance"] = tune(self.nlp, self.dev)
+        # `spacy train` cannot derive these, so the saved config states them.
+        training = self.nlp.config["training"]
+        training["max_steps"], training["eval_frequency"] = self._plan(self.phases.epochs)
 
     def publish(self) -> None:
         with whole_folder(self.output) as draft:
@@ -115,7 +118,7 @@ class Trainer:
         """Train the phase's learners, and leave them at their best step."""
         to_device(self.nlp, self.device)
         note_lengths(self.nlp, self.examples)
-        steps, frequency = self._plan(phase)
+        steps, frequency = self._plan(phase.epochs)
         settings = training_settings(self.nlp, steps=steps)
         fix_random_seed(settings["seed"])
         idle = [name for name in self.nlp.pipe_names if name not in phase.learners]
@@ -143,11 +146,10 @@ class Trainer:
         for weight, best in zip(self._weights(phase), best_weights, strict=True):
             weight.data.copy_(best)
 
-    def _plan(self, phase: Phase) -> tuple[int, int]:
+    def _plan(self, epochs: float) -> tuple[int, int]:
         """The phase's steps, and the steps between evaluations, from the size of the corpus."""
         settings = training_settings(self.nlp)
         per_epoch = sum(1 for _ in settings["batcher"](self.examples))
-        epochs = phase.epochs
         if settings["max_epochs"] > 0:
             epochs = settings["max_epochs"] * min(1.0, epochs / self.phases.epochs)
         else:
@@ -179,5 +181,7 @@ class Trainer:
         return loss
 
     def _weights(self, phase: Phase) -> list[Tensor]:
-        shims = (shim for name in phase.learners for shim in shims_of(cast(Any, self.nlp.get_pipe(name)).model))
+        shims = (
+            shim for name in phase.learners for shim in shims_of(cast(Any, self.nlp.get_pipe(name)).model)
+        )
         return [weight for shim in shims for weight in shim.module.parameters() if weight.requires_grad]

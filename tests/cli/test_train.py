@@ -34,12 +34,24 @@ def test_from_labels_to_scores_and_events(train, run_rpee, corpus, tmp_path):
     assert (status, output) == (0, "")
     assert "SESA 2/2" in messages and "Events 90/90" in messages
     model, metrics = tmp_path / "model", tmp_path / "metrics.json"
-    assert set(spacy.load(model).get_pipe("rpee_triggers").cfg["tuned_thresholds"]) == {"Attack", "Die", "Quit", "Sale"}
+    assert set(spacy.load(model).get_pipe("rpee_triggers").cfg["tuned_thresholds"]) == {
+        "Attack",
+        "Die",
+        "Quit",
+        "Sale",
+    }
 
     status, output, _ = run_rpee("evaluate", corpus, "--model", model, "--output", metrics)
     assert "Buyer" in output and "AC+" in output
     scores = srsly.read_json(metrics)
-    expected = {"data": str(corpus), "seed": 3, "precision": "float32", "sesa_f": 1, "trig_c_f": 1, "arg_c_plus_f": 1}
+    expected = {
+        "data": str(corpus),
+        "seed": 3,
+        "precision": "float32",
+        "sesa_f": 1,
+        "trig_c_f": 1,
+        "arg_c_plus_f": 1,
+    }
     assert {key: scores[key] for key in expected} == expected
 
     (tmp_path / "a.txt").write_text(TEXTS[0])
@@ -55,8 +67,14 @@ def test_gold_that_cannot_be_represented_counts_against_recall(run_rpee, overfit
     sale["arguments"].append({"role": "Buyer", "start": 0, "end": 3})
     record = {"text": f"{TEXTS[0]} Kano", "events": [sale, event("Unknown", "Kano")]}
     srsly.write_jsonl(gold := tmp_path / "hard.jsonl", [record])
-    run_rpee("evaluate", gold, "--model", overfitted_folder, "--gold-triggers", "--output", tmp_path / "m.json")
-    assert [srsly.read_json(tmp_path / "m.json")[key] for key in ("trig_c_f", "arg_c_p", "arg_c_r")] == [1, 1, 0.5]
+    run_rpee(
+        "evaluate", gold, "--model", overfitted_folder, "--gold-triggers", "--output", tmp_path / "m.json"
+    )
+    assert [srsly.read_json(tmp_path / "m.json")[key] for key in ("trig_c_f", "arg_c_p", "arg_c_r")] == [
+        1,
+        1,
+        0.5,
+    ]
 
 
 def test_predictions_pair_by_text_and_absent_ones_are_misses(run_rpee, corpus, tmp_path):
@@ -82,7 +100,10 @@ def test_steps_one_by_one_equal_one_run(train, tmp_path):
 def test_paper_fine_tunes_a_copy_of_sesas_encoder_for_each_head(train, tmp_path):
     train("--preset", "paper", "--step", "pretrain", output="sesa")
     assert train("--step", "events", "--from", tmp_path / "sesa")[0] == 0
-    pretrained, nlp = weights_of(spacy.load(tmp_path / "sesa").get_pipe("rpee_encoder")), spacy.load(tmp_path / "model")
+    pretrained, nlp = (
+        weights_of(spacy.load(tmp_path / "sesa").get_pipe("rpee_encoder")),
+        spacy.load(tmp_path / "model"),
+    )
     assert nlp.pipe_names == ["rpee_sentencizer", *HEADS]
     sesa, triggers, arguments = (weights_of(nlp.get_pipe(name)) for name in HEADS)
     assert not moved(pretrained, sesa)
@@ -112,10 +133,20 @@ def test_each_ablation_is_a_setting_that_changes_the_model(train, tmp_path, sett
 
 
 def test_adapters_and_a_schema_file(train, tmp_path):
-    schema = {"Sale": ["Buyer", "Goods", "Price"], "Quit": ["Person"], "Die": ["Victim", "Place"], "Unseen": []}
+    schema = {
+        "Sale": ["Buyer", "Goods", "Price"],
+        "Quit": ["Person"],
+        "Die": ["Victim", "Place"],
+        "Unseen": [],
+    }
     srsly.write_json(tmp_path / "schema.json", schema)
-    assert "gold.jsonl, line 3: the schema has no type 'Attack'" in train("--schema", tmp_path / "schema.json")[0]
-    srsly.write_json(tmp_path / "schema.json", schema := {**schema, "Attack": ["Attacker", "Target", "Place"]})
+    assert (
+        "gold.jsonl, line 3: the schema has no type 'Attack'"
+        in train("--schema", tmp_path / "schema.json")[0]
+    )
+    srsly.write_json(
+        tmp_path / "schema.json", schema := {**schema, "Attack": ["Attacker", "Target", "Place"]}
+    )
     assert train("--schema", tmp_path / "schema.json", "--adapters")[0] == 0
     assert spacy.load(tmp_path / "model").get_pipe("rpee_arguments").schema == schema
     assert not list((tmp_path / "model").rglob("tokenizer.json"))
@@ -124,7 +155,18 @@ def test_adapters_and_a_schema_file(train, tmp_path):
 def test_text_without_spaces_trains(run_rpee, tiny, tmp_path):
     records = [{"text": "ab收购cd。", "events": [event("收购", "收购", 买方="ab")]}]
     srsly.write_jsonl(corpus := tmp_path / "zh.jsonl", records)
-    options = ["--encoder", tiny, "--lang", "zh", "--preset", "fast", "--set", QUICK[0], "--set", "phases.epochs=12"]
+    options = [
+        "--encoder",
+        tiny,
+        "--lang",
+        "zh",
+        "--preset",
+        "fast",
+        "--set",
+        QUICK[0],
+        "--set",
+        "phases.epochs=12",
+    ]
     assert run_rpee("train", corpus, "--dev", corpus, "--output", tmp_path / "zh", *options)[0] == 0
     assert plain(spacy.load(tmp_path / "zh")("ab收购cd。")) == [("收购", "收购", [("买方", "ab")])]
 
@@ -137,7 +179,12 @@ def test_an_interrupted_run_leaves_its_best_model(train, tmp_path, monkeypatch):
     monkeypatch.setattr(TrainingProgress, "evaluated", interrupt)
     status, _, messages = train()
     assert status == 130 and "best model so far" in messages
-    assert spacy.load(tmp_path / "model").get_pipe("rpee_triggers").labels == ("Attack", "Die", "Quit", "Sale")
+    assert spacy.load(tmp_path / "model").get_pipe("rpee_triggers").labels == (
+        "Attack",
+        "Die",
+        "Quit",
+        "Sale",
+    )
     assert {path.name for path in tmp_path.iterdir()} == {"gold.jsonl", "model"}
 
 
@@ -179,6 +226,13 @@ def test_a_bad_corpus_is_explained(train, corpus, lines, message):
 
 def test_spacy_train_runs_a_saved_config(train, corpus, tmp_path):
     train("--preset", "fast")
-    overrides = {"paths.train": str(corpus), "paths.dev": str(corpus), "training.max_steps": 80}
+    saved = spacy.load(tmp_path / "model").config["training"]
+    assert (saved["max_steps"], saved["eval_frequency"]) == (2, 1)
+    overrides = {
+        "paths.train": str(corpus),
+        "paths.dev": str(corpus),
+        "training.max_steps": 80,
+        "training.eval_frequency": 40,
+    }
     spacy_train(tmp_path / "model/config.cfg", tmp_path / "stock", overrides=overrides)
     assert plain(spacy.load(tmp_path / "stock/model-last")(TEXTS[0]))[0][:2] == ("Sale", "bought")

@@ -6,7 +6,11 @@ from spacy_rpee.nn.decoding import decode_arguments, decode_triggers
 
 @pytest.mark.parametrize(
     "threshold, expected",
-    [(0.5, [(0, 0, 1, 0.7), (0, 3, 3, 0.6), (0, 4, 4, 0.8), (1, 0, 0, 0.75)]), (0.85, [(0, 1, 1, 0.9)]), (1, [])],
+    [
+        (0.5, [(0, 0, 1, 0.7), (0, 3, 3, 0.6), (0, 4, 4, 0.8), (1, 0, 0, 0.75)]),
+        (0.85, [(0, 1, 1, 0.9)]),
+        (1, []),
+    ],
 )
 def test_triggers_are_runs_within_a_sentence(threshold, expected):
     scores = numpy.array([[0.5, 0.9, 0.1, 0.6, 0.8], [0.75, 0, 0, 0, 0]]).T

@@ -35,11 +35,13 @@ def test_states_are_the_first_pieces_of_plain_transformers(tiny):
 
 def test_the_event_encoder_attends_to_the_visible_words_alone(tiny):
     found = module_of(tiny)([sentence("orvex zq barge")], visible=[numpy.array([False, True, False])])
-    torch.testing.assert_close(found.sentences[0], plain_states(tiny, "orvex zq barge", [1, 0, 1, 1, 0, 0])[0])
+    torch.testing.assert_close(
+        found.sentences[0], plain_states(tiny, "orvex zq barge", [1, 0, 1, 1, 0, 0])[0]
+    )
 
 
 def test_a_long_sentence_is_windowed_and_its_state_is_the_mean(tiny):
-    words = "orvex bought the barge and mira stepped down fine weather".split()
+    words = ["orvex", "bought", "the", "barge", "and", "mira", "stepped", "down", "fine", "weather"]
     found = module_of(tiny, window=10)([sentence(" ".join(words))])
     first, second = (plain_states(tiny, " ".join(part)) for part in (words[:8], words[2:]))
     torch.testing.assert_close(found.tokens, torch.cat([first[1:6], second[4:9]]))
@@ -51,7 +53,9 @@ def test_a_long_sentence_is_windowed_and_its_state_is_the_mean(tiny):
 def test_every_word_is_in_exactly_one_window(lengths, size):
     first = numpy.cumsum(lengths) - lengths
     windows = plan_windows(0, Pieces(numpy.zeros(sum(lengths)), first, first, first), size=size)
-    assert [word for one in windows for word in range(one.first_word, one.end_word)] == list(range(len(lengths)))
+    assert [word for one in windows for word in range(one.first_word, one.end_word)] == list(
+        range(len(lengths))
+    )
     for one in windows:
         assert one.end - one.start <= size
         assert all(one.start <= piece < one.end for piece in first[one.first_word : one.end_word])

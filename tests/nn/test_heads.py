@@ -8,7 +8,9 @@ SHARED = {"width": 4, "hidden_width": 16, "dropout": 0.0, "form": SingleFactor()
 
 def states():
     torch.manual_seed(0)
-    return States(torch.randn(3, 4), torch.randn(2, 4), torch.tensor([0, 0, 1]), torch.zeros(3, dtype=torch.long))
+    return States(
+        torch.randn(3, 4), torch.randn(2, 4), torch.tensor([0, 0, 1]), torch.zeros(3, dtype=torch.long)
+    )
 
 
 def test_a_token_is_its_state_joined_with_its_sentences():
@@ -27,5 +29,7 @@ def test_only_the_default_argument_head_tells_events_apart():
         "pairs": torch.tensor([[0, 1], [1, 1]]),
     }
     for use_trigger in (True, False):
-        first, second = ArgumentHead(n_types=1, n_roles=2, use_trigger=use_trigger, **SHARED)(states(), **asked)
+        first, second = ArgumentHead(n_types=1, n_roles=2, use_trigger=use_trigger, **SHARED)(
+            states(), **asked
+        )
         assert torch.allclose(first, second) != use_trigger

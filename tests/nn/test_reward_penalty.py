@@ -49,7 +49,9 @@ def test_a_confident_miss_stays_finite(form, gradient):
 
 
 def test_type_weights():
-    assert positive_shares([100, 25, 1, 0], beta=1).tolist() == pytest.approx([1 / 2, 4 / 5, 10 / 11, 10 / 11])
+    assert positive_shares([100, 25, 1, 0], beta=1).tolist() == pytest.approx(
+        [1 / 2, 4 / 5, 10 / 11, 10 / 11]
+    )
     assert positive_shares([100, 25], beta=0.5).tolist() == pytest.approx([1 / 2, 2 / 3])
     assert positive_shares([100, 25], beta=0).tolist() == [0.5, 0.5]
 

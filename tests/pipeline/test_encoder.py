@@ -15,7 +15,9 @@ from tests.support import HEADS, TEXTS, examples_for, fit, initialized, moved, p
 
 
 def snapshot(nlp):
-    return {name: weights_of(nlp.get_pipe(name)) for name in ["rpee_encoder", *HEADS] if name in nlp.pipe_names}
+    return {
+        name: weights_of(nlp.get_pipe(name)) for name in ["rpee_encoder", *HEADS] if name in nlp.pipe_names
+    }
 
 
 def learners(nlp, before):

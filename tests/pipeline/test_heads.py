@@ -1,6 +1,7 @@
 """What any trainable spaCy component owes its users, for each of the three."""
 
 import json
+import multiprocessing
 import pickle
 import subprocess
 import sys
@@ -33,7 +34,9 @@ def raw_scores(nlp, name, texts):
 def gradient_size(nlp, name, examples):
     nlp.update(examples, sgd=False)
     (head,) = shims_of(nlp.get_pipe(name).model)
-    return sum(float(weight.grad.abs().sum()) for weight in head.module.parameters() if weight.grad is not None)
+    return sum(
+        float(weight.grad.abs().sum()) for weight in head.module.parameters() if weight.grad is not None
+    )
 
 
 @each_head
@@ -194,7 +197,7 @@ def test_gradients_lie_exactly_where_labels_are_complete(tiny):
     def signs(name, *shape):
         return nlp.get_pipe(name).get_loss([to_example(nlp, record)], torch.zeros(shape))[1].sign()
 
-    # The types are Attack, Die, Quit and Sale. Die is no negative for SESA, as part of the sentence is unknown.
+    # The types are Attack, Die, Quit and Sale. Die is no negative for SESA: some words are unknown.
     assert signs("sesa_classifier", 1, 4).tolist() == [[0, 0, 0, -1]]
     assert signs("rpee_triggers", 5, 4).tolist() == [[0, 1, 0, 1], [0, 1, 0, -1], *[[0] * 4] * 3]
     roles = nlp.get_pipe("rpee_arguments").decided_labels
@@ -262,13 +265,32 @@ def test_error_handlers_are_reached(name, tiny):
     assert failed == [name]
 
 
-def test_a_fresh_interpreter_needs_no_import_and_can_spawn(overfitted, overfitted_folder, tmp_path):
+@pytest.mark.parametrize("method", sorted({"spawn", "fork"} & set(multiprocessing.get_all_start_methods())))
+def test_a_fresh_interpreter_needs_no_import_and_runs_workers(
+    overfitted, overfitted_folder, tmp_path, method
+):
     (tmp_path / "run.py").write_text(
-        "import json, multiprocessing, sys, spacy\n"
+        "import json, multiprocessing, sys, spacy, torch\n"
         "if __name__ == '__main__':\n"
-        "    multiprocessing.set_start_method('spawn')\n"
-        "    docs = spacy.load(sys.argv[1]).pipe(sys.argv[2:], n_process=2, batch_size=1)\n"
+        f"    multiprocessing.set_start_method('{method}')\n"
+        "    nlp = spacy.load(sys.argv[1])\n"
+        "    torch.set_num_threads(2)\n"
+        "    nlp('Wake the threads. ' * 500)\n"
+        "    docs = nlp.pipe(sys.argv[2:], n_process=2, batch_size=1)\n"
         "    print(json.dumps([doc._.events for doc in docs]))\n"
     )
-    output = subprocess.check_output([sys.executable, "run.py", overfitted_folder, *TEXTS], cwd=tmp_path)
+    command = [sys.executable, "run.py", overfitted_folder, *TEXTS]
+    output = subprocess.check_output(command, cwd=tmp_path, timeout=300)
     assert json.loads(output) == [one["events"] for one in records(overfitted)]
+
+
+def test_long_docs_are_not_all_held_at_once(overfitted):
+    taken = []
+
+    def texts():
+        for number in range(50):
+            taken.append(number)
+            yield "fine. " * 4500
+
+    next(overfitted.pipe(texts(), batch_size=50))
+    assert len(taken) == 2

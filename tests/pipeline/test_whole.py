@@ -42,10 +42,15 @@ def test_it_keeps_the_hosts_tokens_and_sentences(overfitted_folder):
 
 
 @pytest.mark.parametrize("place", [{"first": True}, {"after": "transformer"}, {"last": True}])
-def test_it_leaves_a_second_transformer_and_its_parser_alone(overfitted, overfitted_folder, other_tiny, place):
+def test_it_leaves_a_second_transformer_and_its_parser_alone(
+    overfitted, overfitted_folder, other_tiny, place
+):
     host = spacy.blank("en")
     host.add_pipe("transformer", config={"model": {"name": str(other_tiny)}})
-    listener = {"@architectures": "spacy-transformers.TransformerListener.v1", "pooling": {"@layers": "reduce_mean.v1"}}
+    listener = {
+        "@architectures": "spacy-transformers.TransformerListener.v1",
+        "pooling": {"@layers": "reduce_mean.v1"},
+    }
     host.add_pipe("senter", config={"model": {"tok2vec": listener}})
     host.initialize(lambda: [Example.from_dict(host.make_doc("a b"), {"sent_starts": [1, 0]})])
     before = host(TEXT)
@@ -76,7 +81,11 @@ def test_a_saved_host_needs_neither_the_model_nor_its_base(tiny, tmp_path):
     data, pickled = host.to_bytes(), pickle.dumps(host)
     shutil.rmtree(tmp_path / "model")
     shutil.rmtree(tmp_path / "base")
-    for again in (spacy.load(tmp_path / "host"), load_model_from_config(host.config).from_bytes(data), pickle.loads(pickled)):
+    for again in (
+        spacy.load(tmp_path / "host"),
+        load_model_from_config(host.config).from_bytes(data),
+        pickle.loads(pickled),
+    ):
         assert again(TEXT)._.events == expected
 
 
@@ -105,7 +114,10 @@ def test_choosing_types_says_so_in_the_record(overfitted_folder):
 
 
 def test_a_threshold_is_stricter_or_looser(overfitted_folder):
-    counts = [len(hosting(overfitted_folder, config={"threshold": value})(TEXT)._.events) for value in (1e-9, 0.5, 1.0)]
+    counts = [
+        len(hosting(overfitted_folder, config={"threshold": value})(TEXT)._.events)
+        for value in (1e-9, 0.5, 1.0)
+    ]
     assert counts[0] > counts[1] == 5 > counts[2]
 
 

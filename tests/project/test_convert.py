@@ -2,6 +2,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+from typer import Typer
 from typer.testing import CliRunner
 
 from spacy_rpee import RpeeError
@@ -12,7 +13,8 @@ MINIATURES = ROOT / "corpora" / "miniatures"
 
 
 def run(corpus, output, source="", splits=""):
-    app = runpy.run_path(str(ROOT / "project" / "convert.py"))["app"]
+    app = Typer()
+    app.command()(runpy.run_path(str(ROOT / "project" / "convert.py"))["main"])
     arguments = [corpus, output, "--source", source, "--splits", splits]
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 

@@ -29,7 +29,11 @@ def test_mixed_corpora_are_each_annotated_for_their_own_labels(tmp_path):
 
 def test_holding_out_divides_no_document_and_keeps_rare_types():
     records = [
-        {"doc_id": number // 3, "text": f"a {number}", "events": [event("Rare" if number < 2 else "Common", "a")]}
+        {
+            "doc_id": number // 3,
+            "text": f"a {number}",
+            "events": [event("Rare" if number < 2 else "Common", "a")],
+        }
         for number in range(60)
     ]
     for seed in range(20):
@@ -43,7 +47,9 @@ def test_holding_out_divides_no_document_and_keeps_rare_types():
 def test_batches_have_like_lengths_and_fresh_negatives():
     random.seed(0)
     nlp = spacy.blank("en")
-    positives = examples_for(nlp, [{"text": "b" + " a" * (n % 2 * 30), "events": [event("T", "b")]} for n in range(500)])
+    positives = examples_for(
+        nlp, [{"text": "b" + " a" * (n % 2 * 30), "events": [event("T", "b")]} for n in range(500)]
+    )
     negatives = examples_for(nlp, [{"text": "a", "events": []}] * 600)
     epochs = [list(create_batcher(size=10)(positives + negatives)) for _ in range(2)]
     first, second = ({id(eg) for batch in epoch for eg in batch} for epoch in epochs)

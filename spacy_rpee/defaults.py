@@ -1,0 +1,3 @@
+"""Defaults that both the commands and the library use."""
+
+DEFAULT_MODEL = "en_rpee"
