@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..errors import RpeeError
 from ..records import Record, span_at
 from . import carried
 from .ledger import Ledger, counts_of
@@ -24,6 +25,10 @@ class Node:
     label: str | None
     is_trigger: bool | None = None  # None where the file does not say
     attributes: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.label, str | None):
+            raise RpeeError(f"a span's label must be a name in quotes, not {self.label!r:.60}.")
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,7 @@ def _evident_types(graphs: Iterable[Graph], ledger: Ledger) -> set[str]:
         inferred.update(head.label for head in heads if head.is_trigger is None and head.label)
     inferred -= {ARGUMENT, *stated}
     if inferred:
-        labels = ", ".join(sorted(map(str, inferred)))
+        labels = ", ".join(sorted(inferred))
         ledger.note(f"Taken for event types, as relations start there: {labels}. If not, give --event-types.")
     return stated | inferred
 

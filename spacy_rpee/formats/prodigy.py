@@ -46,7 +46,8 @@ def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Re
 
 
 def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:
-    span_labels, roles = {ARGUMENT}, set()
+    span_labels = {ARGUMENT}
+    roles: set[str] = set()
 
     def tasks() -> Iterator[dict[str, Any]]:
         for record in records:

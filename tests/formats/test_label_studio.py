@@ -70,6 +70,14 @@ def test_old_ways_of_counting_are_told_by_the_quotes(tmp_path, start):
         ({"data": {"text": "s3://bucket/a.txt"}}, "only the address"),
         ({"data": {"text": TEXT}, "annotations": [{"result": [relation()]}]}, "no labelled span"),
         ({"data": {"text": TEXT[1:]}, "annotations": [ANSWER]}, "not 'Mira Holt'"),
+        (
+            {"data": {"text": TEXT}, "annotations": [{"result": [region("a", 0, 4, [None])]}]},
+            "name in quotes",
+        ),
+        (
+            {"data": {"text": TEXT}, "annotations": [{"result": [region("a", "0", "4", "Sale")]}]},
+            "whole numbers",
+        ),
     ],
 )
 def test_a_bad_task_is_named(tmp_path, task, message):

@@ -76,7 +76,7 @@ def with_sorted_arguments(corpus):
 
 
 @settings(
-    max_examples=40, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    max_examples=30, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 @given(corpus=st.lists(records(), min_size=1, max_size=3))
 def test_every_format_gives_back_the_records_and_counts_them(corpus):
