@@ -14,8 +14,10 @@ vars:
   # fast, accurate or paper
   preset: "fast"
   device: "auto"
-  # More options for `rpee train`, such as "--seed 1 --set phases.epochs=3".
-  options: ""
+  # A hub name or folder, in place of the preset's encoder.
+  encoder: ""
+  # Changes to the config, as in "system.seed=1; phases.epochs=3".
+  settings: ""
   # Where everything is written.
   work: "work"
   # The folders that en_rpee's data is built from.
@@ -41,7 +43,7 @@ commands:
       - >-
         python -m spacy_rpee train "${vars.work}/${vars.corpus}/corpus/train.spacy"
         --dev "${vars.work}/${vars.corpus}/corpus/dev.spacy" --device ${vars.device}
-        --step pretrain --preset ${vars.preset} ${vars.options}
+        --step pretrain --preset ${vars.preset} --encoder "${vars.encoder}" --set "${vars.settings}"
         --output "${vars.work}/${vars.corpus}/pretrained"
     deps:
       - "${vars.work}/${vars.corpus}/corpus/train.spacy"
@@ -110,7 +112,7 @@ commands:
         --set method.hidden_width=384
         --set phases.sesa_epochs=0 --set phases.epochs=3.5 --set phases.evaluations=2
         --set training.batcher.size=12 --set training.batcher.negative_ratio=null
-        ${vars.options}
+        --encoder "${vars.encoder}" --set "${vars.settings}"
     deps: ["${vars.work}/en_rpee/data"]
     outputs: ["${vars.work}/en_rpee/model"]
 

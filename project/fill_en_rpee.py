@@ -16,7 +16,7 @@ def main(model: Path) -> None:
     nlp = spacy.load(model)
     nlp.meta.update(read_json(PACKAGE / "meta.json"))
     # The words of the training text are of no use to the pipeline, and are not all ours to publish.
-    with whole_folder(PACKAGE / "pipeline") as draft:
+    with whole_folder(PACKAGE / "pipeline", "pipeline") as draft:
         nlp.to_disk(draft)
         shutil.rmtree(draft / "vocab")
         spacy.blank(nlp.lang).vocab.to_disk(draft / "vocab")

@@ -16,7 +16,7 @@ from spacy_rpee.writing import whole_folder
 
 def main(model: Path, corpus: str, output: Path) -> None:
     name = "rpee_" + re.sub(r"\W", "_", corpus.replace("+", "_plus"))
-    with whole_folder(output) as draft, TemporaryDirectory() as scratch:
+    with whole_folder(output, "wheel") as draft, TemporaryDirectory() as scratch:
         # Left to itself, spaCy pins our minor version, and each release would strand the wheel.
         meta = srsly.read_json(model / "meta.json")
         meta["requirements"] = [f"spacy-rpee>={version('spacy-rpee')}"]  # type: ignore[index,call-overload]

@@ -14,7 +14,7 @@ from spacy.vocab import Vocab
 
 from . import storage
 from .records import Record, parse_record
-from .sentences import set_sentence_starts
+from .sentences import sentence_starts, set_sentence_starts
 
 _RUNS = re.compile(r"\s+|\S+")
 
@@ -73,7 +73,7 @@ def example_of(reference: Doc) -> Example:
         spaces=[bool(token.whitespace_) for token in reference],
     )
     if reference.has_annotation("SENT_START"):
-        set_sentence_starts(predicted, (sent.start for sent in reference.sents))
+        set_sentence_starts(predicted, sentence_starts(reference))
     return Example(predicted, reference)
 
 

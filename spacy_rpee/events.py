@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
+from itertools import pairwise
 from typing import Any, cast
 
 from spacy.tokens import Doc, Span, Token
@@ -48,7 +49,13 @@ class Argument(_View):
             start -= 1
         while end < len(doc) and doc[end].ent_iob_ == "I":
             end += 1
-        return list(doc[start:end].ents)
+        # `Span.ents` would list the whole doc's entities for every argument.
+        bounds = [*(token.i for token in doc[start:end] if token.ent_iob_ != "I"), end]
+        return [
+            Span(doc, first, last, doc[first].ent_type, kb_id=doc[first].ent_kb_id, span_id=doc[first].ent_id)
+            for first, last in pairwise(bounds)
+            if doc[first].ent_type
+        ]
 
     def __repr__(self) -> str:
         return f"{self.role}={self['text']!r}"

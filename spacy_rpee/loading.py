@@ -7,15 +7,16 @@ from typing import Any, TypeVar
 import spacy
 import torch
 from spacy.language import Language
-from spacy.util import is_package
+from spacy.util import get_installed_models
 
 from .defaults import DEFAULT_MODEL
 from .errors import RpeeError
 from .models.encoder import EncoderShim
 from .models.shim import shims_of
-from .pipeline.head import HeadPipe, check_threshold
+from .pipeline.arguments import ArgumentExtractor
+from .pipeline.head import HeadPipe, check_threshold, select_types
 from .pipeline.saving import SavedAsFiles
-from .pipeline.triggers import TriggerDetector, select_types
+from .pipeline.triggers import TriggerDetector
 
 PipeT = TypeVar("PipeT")
 
@@ -37,7 +38,7 @@ def load_pipeline(
 
 def load_event_pipeline(model: str | Path, **options: Any) -> Language:
     is_folder = Path(model, "config.cfg").is_file()
-    if not is_folder and not is_package(str(model)):
+    if not is_folder and str(model) not in get_installed_models():
         advice = (
             "Install it with `pip install ./project/en_rpee` in a clone of spacy_rpee, or name another model."
             if model == DEFAULT_MODEL
@@ -62,15 +63,25 @@ def components_of(nlp: Language, kind: type[PipeT]) -> Iterator[PipeT]:
 def choose(nlp: Language, *, types: Iterable[str] | None = None, threshold: float | None = None) -> None:
     """Report only some event types, or use one threshold for triggers in place of the tuned ones."""
     check_threshold(threshold)
-    detectors = list(components_of(nlp, TriggerDetector))
     if types is not None:
-        names = [types] if isinstance(types, str) else types
-        chosen = select_types(names, [label for detector in detectors for label in detector.labels])
-    for detector in detectors:
-        if types is not None:
-            detector.types = [label for label in detector.labels if label in chosen]
-        if threshold is not None:
-            detector.threshold = threshold
+        labels = {label: None for pipe in components_of(nlp, HeadPipe) for label in pipe.labels}
+        types = select_types([types] if isinstance(types, str) else types, list(labels))
+    _set_choice(nlp, types, threshold)
+
+
+def _set_choice(nlp: Language, types: list[str] | None, threshold: float | None) -> None:
+    for name, pipe in nlp.pipeline:
+        changes: dict[str, Any] = {}
+        if types is not None and isinstance(pipe, TriggerDetector | ArgumentExtractor):
+            changes["types"] = [label for label in pipe.labels if label in types]
+        if threshold is not None and isinstance(pipe, TriggerDetector):
+            changes["threshold"] = threshold
+        for key, value in changes.items():
+            setattr(pipe, key, value)
+            nlp.get_pipe_config(name)[key] = value  # so that the choice is saved
+        if isinstance(inner := getattr(pipe, "inner", None), Language):
+            _set_choice(inner, types, threshold)
+            nlp.get_pipe_config(name).update(types=None, threshold=None)  # the inner config now holds both
 
 
 def resolve_device(device: str) -> torch.device:

@@ -1,4 +1,4 @@
-"""Sentence boundaries by rule, for docs that bring none."""
+"""Sentence boundaries by rule, where a doc brings none."""
 
 import re
 from collections.abc import Iterable
@@ -10,39 +10,47 @@ from spacy.tokens import Doc, Token
 
 _STOPS = "".join(Sentencizer.default_punct_chars)
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r]*\r|[\f\u2029]")
-# Tokenizers often cut the full stop off these.
+# Tokenizers often cut the full stop off these, above all in capitals. Joining two sentences by mistake loses
+# nothing, while cutting one parts triggers from their arguments.
 _ABBREVIATION = re.compile(
-    "Adm|Brig|Capt|Cmdr|Col|Cpl|Det|Dr|Gen|Gov|Insp|Lt|Maj|Mr|Mrs|Ms|Mt|Pfc|Prof|Pvt|Rep|Rev|Sen|Sgt|Spc|St|"
-    "Supt|Jan|Feb|Aug|Sept|Oct|Nov|Dec|vs"
+    "Adm|Amb|Asst|Atty|Brig|Capt|Cmdr|Col|Cpl|Det|Dr|Fr|Gen|Gov|Hon|Insp|Jr|Lt|Maj|Mr|Mrs|Ms|Pfc|Pres|Prof|Pvt|"
+    "Rep|Reps|Rev|Sec|Sen|Sens|Sgt|Spc|Sr|Supt|Ave|Blvd|Ft|Mt|Rd|St|Assn|Bros|Co|Corp|Dept|Inc|Ltd|Univ|"
+    "Ala|Ariz|Calif|Colo|Conn|Fla|Kan|Mich|Minn|Neb|Nev|Okla|Tenn|Tex|Wis|Jan|Feb|Aug|Sept|Oct|Nov|Dec|[Vv]s"
 )
+_BEFORE_NUMBER = re.compile("Nos?|NO|[Aa]pprox|Art|Fig|Vol|pp?|est|ca")
 
 
 def sentence_starts(doc: Doc) -> list[int]:
-    """The first token of each sentence: the doc's own if it has any, or else by rule."""
+    """The first token of each sentence. What the doc says stands, and rules decide the rest."""
     if not len(doc):
         return []
-    if doc.has_annotation("SENT_START"):
-        return [0, *(numpy.flatnonzero(doc.to_array(SENT_START)[1:] == 1) + 1).tolist()]
+    flags = doc.to_array(SENT_START).astype("int64")
+    if not doc.has_annotation("SENT_START", require_complete=True):
+        by_rule = numpy.array(_starts_by_rule(doc))
+        flags[by_rule[flags[by_rule] == 0]] = 1
+    return [0, *(numpy.flatnonzero(flags[1:] == 1) + 1).tolist()]
+
+
+def _starts_by_rule(doc: Doc) -> list[int]:
     starts = [0]
-    stop: Token | None = None
+    has_stopped = began_lower = False
     previous: Token | None = None
     for token in doc:
-        if token.is_space:
+        if token.text.isspace():
             continue
         if previous is not None:
             gap = doc[previous.i + 1 : token.i].text if token.i > previous.i + 1 else ""
             spaced = bool(gap or previous.whitespace_)
             closes = token.is_punct and (not spaced or token.text in "”’)]") and not _opens(token)
-            if _BLANK_LINE.search(gap):
+            # As in '"Why?" she asked' and 'et al. wrote'. Text typed all in lower case still breaks.
+            goes_on = previous.text in ",;" or (token.text[0].islower() and not began_lower)
+            if _BLANK_LINE.search(gap) or (has_stopped and not closes and not goes_on):
                 starts.append(token.i)
-                stop = None
-            elif stop is not None and not closes:
-                # '"Why?" she asked' goes on; text typed all in lower case still breaks at full stops.
-                if not (token.text[0].islower() and previous.text != ".") and previous.text not in ",;":
-                    starts.append(token.i)
-                stop = None
-        if _is_stop(token, previous):
-            stop = token
+                has_stopped, previous = False, None
+            has_stopped &= closes
+        has_stopped |= _is_stop(token, previous)
+        if previous is None:
+            began_lower = token.text[0].islower()
         previous = token
     return starts
 
@@ -56,12 +64,14 @@ def _is_stop(token: Token, previous: Token | None) -> bool:
         return False
     if token.text != "." or previous is None:
         return True
-    is_initial = len(previous) == 1 and previous.is_upper
-    is_abbreviation = _ABBREVIATION.fullmatch(previous.text[0] + previous.text[1:].lower())
-    doc = token.doc
-    # A tokenizer that goes by characters cuts "3.5" at its point.
-    is_inside_word = not token.whitespace_ and token.i + 1 < len(doc) and doc[token.i + 1].text[0].isalnum()
-    return not (is_initial or is_abbreviation or (is_inside_word and len(previous) == 1))
+    following = token.nbor().text[0] if token.i + 1 < len(token.doc) else ""
+    return not (
+        (len(previous) == 1 and previous.text.isupper())
+        or _ABBREVIATION.fullmatch(previous.text[0] + previous.text[1:].lower())
+        or (following.isdigit() and _BEFORE_NUMBER.fullmatch(previous.text))
+        # A tokenizer that goes by characters cuts "3.5" at its point.
+        or (len(previous) == 1 and not token.whitespace_ and following.isalnum())
+    )
 
 
 def set_sentence_starts(doc: Doc, starts: Iterable[int]) -> None:

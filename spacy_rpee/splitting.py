@@ -34,7 +34,7 @@ def split_doc(doc: Doc) -> list[Doc]:
         part = part_at(event["trigger"]["start"])
         part_events[part].append(_shifted(event, -cut_offsets[part]))
     part_types: list[list[dict[str, Any]]] = [[] for _ in cuts]
-    for sentence in storage.load(doc, storage.EVENT_TYPES_KEY).get("records", []):
+    for sentence in storage.salvage(doc, storage.EVENT_TYPES_KEY).get("records", []):
         part = part_at(sentence["start"])
         part_types[part].append(_shifted_sentence(sentence, -cut_offsets[part]))
     annotated = storage.stored_annotated(doc)
@@ -61,7 +61,7 @@ def split_doc(doc: Doc) -> list[Doc]:
             fields=_part_fields(fields, index),
             own=stored.get("own"),
         )
-        if storage.EVENT_TYPES_KEY in doc.spans:
+        if part_types[index]:
             storage.store(piece, storage.EVENT_TYPES_KEY, records=part_types[index])
         parts.append(piece)
     return parts
@@ -78,7 +78,7 @@ def join_docs(docs: Sequence[Doc], *, ensure_whitespace: bool = True) -> Doc:
         shift = joined[first_token].idx
         first_token += len(doc)
         events += [_shifted(event, shift) for event in storage.stored_events(doc)]
-        for sentence in storage.load(doc, storage.EVENT_TYPES_KEY).get("records", []):
+        for sentence in storage.salvage(doc, storage.EVENT_TYPES_KEY).get("records", []):
             sentences.append(_shifted_sentence(sentence, shift))
         if storage.has_events(doc):
             own_spans = storage.stored_annotated(doc).get("spans", [[0, len(doc.text)]])

@@ -1,13 +1,18 @@
 """Files and folders that appear whole or not at all."""
 
+import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 from .errors import RpeeError
+from .reading import STDIN, read_json
+
+Kind = Literal["pipeline", "corpus", "wheel"]
 
 MANIFEST = ".rpee-files.json"
 _LEFT_BY_FILE_BROWSERS = {".DS_Store", "Thumbs.db"}
@@ -39,40 +44,58 @@ def whole_file(path: Path) -> Iterator[Path]:
         os.replace(scratch / path.name, path)
 
 
-def _files_in(folder: Path) -> set[str]:
-    files = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+def check_apart(output: Path, inputs: Iterable[Path]) -> None:
+    if output != STDIN and output.exists():
+        for path in filter(Path.exists, inputs):
+            if path.samefile(output) or path.resolve().is_relative_to(output.resolve()):
+                raise RpeeError(f"Writing {output} would replace the input {path}. Put the output elsewhere.")
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    files = (path for path in sorted(folder.rglob("*")) if path.is_symlink() or not path.is_dir())
     ignored = {MANIFEST, *_LEFT_BY_FILE_BROWSERS}
-    return {path.relative_to(folder).as_posix() for path in files if path.name not in ignored}
+    return {path.relative_to(folder).as_posix(): path for path in files if path.name not in ignored}
 
 
-def check_replaceable(folder: Path) -> None:
-    """Refuse a folder that holds anything that `whole_folder` did not put there."""
-    if not folder.exists():
-        return
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def check_replaceable(folder: Path, kind: Kind) -> None:
+    """Refuse a folder that cannot be written, or that is not just as `whole_folder` left it for this kind."""
+    with _scratch_beside(folder.resolve()):
+        if not folder.exists():
+            return
     if not folder.is_dir():
         raise RpeeError(f"{folder} is a file. Give the name of a new folder.")
-    if folder.resolve() == Path.cwd():
-        raise RpeeError(f"{folder} is the current folder, which cannot be replaced. Name a new folder.")
-    manifest = folder / MANIFEST
-    ours = json.loads(manifest.read_text(encoding="utf-8")) if manifest.is_file() else []
-    if foreign := _files_in(folder).difference(ours):
-        raise RpeeError(
-            f"{folder} holds files that rpee did not write, such as {min(foreign)}. "
-            "Move them, or choose another folder."
-        )
+    if folder.resolve() == Path.cwd() or os.path.ismount(folder):
+        raise RpeeError(f"{folder} itself cannot be replaced. Name a new folder inside it.")
+    manifest = read_json(folder / MANIFEST) if (folder / MANIFEST).is_file() else {"kind": kind, "files": {}}
+    for name, path in _files_in(folder).items():
+        if manifest["kind"] != kind:
+            raise RpeeError(f"{folder} holds a {manifest['kind']}, not a {kind}. Choose another folder.")
+        if name not in manifest["files"]:
+            raise RpeeError(
+                f"{folder} holds files that rpee did not write, such as {name}. "
+                "Move them, or choose another folder."
+            )
+        if manifest["files"][name] != _checksum(path):
+            raise RpeeError(f"{path} was changed after rpee wrote it. Move it, or choose another folder.")
 
 
 @contextmanager
-def whole_folder(folder: Path) -> Iterator[Path]:
+def whole_folder(folder: Path, kind: Kind) -> Iterator[Path]:
     """An empty draft to fill, which replaces `folder` if the block ends well."""
-    check_replaceable(folder)
+    check_replaceable(folder, kind)
     folder = folder.resolve()
     with _scratch_beside(folder) as scratch:
         draft, former = scratch / "draft", scratch / "former"
         draft.mkdir()
         yield draft
-        (draft / MANIFEST).write_text(json.dumps(sorted(_files_in(draft))), encoding="utf-8")
-        check_replaceable(folder)
+        files = {name: _checksum(path) for name, path in _files_in(draft).items()}
+        (draft / MANIFEST).write_text(json.dumps({"kind": kind, "files": files}), encoding="utf-8")
+        check_replaceable(folder, kind)
         try:
             if folder.exists():
                 folder.rename(former)

@@ -4,8 +4,8 @@ from spacy_rpee import RpeeError
 from spacy_rpee.writing import whole_file, whole_folder
 
 
-def fill(folder, name):
-    with whole_folder(folder) as draft:
+def fill(folder, name, kind="pipeline"):
+    with whole_folder(folder, kind) as draft:
         (draft / name).write_text(name)
 
 
@@ -31,3 +31,13 @@ def test_a_folder_with_someone_elses_file_is_left_alone(tmp_path, was_ours):
     with pytest.raises(RpeeError, match="notes.txt"):
         fill(folder, "b")
     assert (folder / "notes.txt").read_text() == "mine"
+
+
+def test_an_edited_file_or_another_kind_of_folder_is_left_alone(tmp_path):
+    fill(folder := tmp_path / "data", "a", "corpus")
+    with pytest.raises(RpeeError, match="holds a corpus, not a pipeline"):
+        fill(folder, "b")
+    (folder / "a").write_text("corrected")
+    with pytest.raises(RpeeError, match="a was changed"):
+        fill(folder, "b", "corpus")
+    assert (folder / "a").read_text() == "corrected"

@@ -16,7 +16,7 @@ def bundle(
     """Write a copy of a pipeline that loads with no network and no cache."""
     from ..loading import include_base, load_event_pipeline
 
-    with whole_folder(folder) as draft:
+    with whole_folder(folder, "pipeline") as draft:
         nlp = load_event_pipeline(model)
         include_base(nlp)
         nlp.to_disk(draft)

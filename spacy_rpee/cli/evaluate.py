@@ -8,7 +8,7 @@ import typer
 
 from ..errors import RpeeError
 from ..formats import read_corpus
-from ..writing import whole_file
+from ..writing import check_apart, whole_file
 from .options import DeviceOption, messages
 
 
@@ -37,7 +37,9 @@ def evaluate(
         raise RpeeError("Give either --model or --predictions.")
     if gold_triggers and model is None:
         raise RpeeError("--gold-triggers needs --model: predictions in a file have their triggers already.")
-    records = read_labelled([gold])
+    if output is not None:
+        check_apart(output, filter(None, [gold, predictions]))
+    records = read_labelled([gold], need_events=False)
     labelled = sum("events" in record for record in records)
     if labelled < len(records):
         messages.print(f'Leaving out {len(records) - labelled:,} records with no "events" key.')

@@ -21,7 +21,7 @@ from ..pairing import pair_with_gold
 from ..reading import ENCODING, STDIN, name_of
 from ..records import Record
 from ..render import render
-from ..writing import whole_file
+from ..writing import check_apart, whole_file
 from . import inputs
 from .options import DeviceOption, messages
 
@@ -102,8 +102,7 @@ def _draft_of(output: Path, read: Iterable[Path]) -> Iterator[Path | None]:
         return
     if output.suffix.lower() not in (".html", ".htm"):
         raise RpeeError(f"{output}: a browser knows a page by its name. End the name in .html.")
-    if output.exists() and any(path != STDIN and path.samefile(output) for path in read):
-        raise RpeeError(f"Writing {output} would replace the input. Give the output another name.")
+    check_apart(output, read)
     with whole_file(output) as draft:
         yield draft
 

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -10,6 +10,8 @@ from ..errors import RpeeError
 from ..schema import read_schema
 from ..writing import check_replaceable
 from .options import DeviceOption, messages
+
+_LAST_STEP = "rpee_step"
 
 
 class Step(StrEnum):
@@ -26,7 +28,7 @@ def train(
     dev: Annotated[
         list[Path] | None, typer.Option(help="Dev data. Without it, a tenth of the documents is held out.")
     ] = None,
-    preset: Annotated[str, typer.Option(help="fast, accurate or paper.")] = "accurate",
+    preset: Annotated[str | None, typer.Option(help="fast, accurate or paper. Default: accurate.")] = None,
     encoder: Annotated[str | None, typer.Option(help="A BERT-like model's hub name or folder.")] = None,
     lang: Annotated[
         str | None, typer.Option(help="The text's language code, such as zh. Default: en.")
@@ -53,28 +55,38 @@ def train(
     """Train a pipeline on labelled events."""
     from ..inspection import training_warnings
     from ..loading import load_event_pipeline, resolve_device
+    from ..pipeline.arguments import ArgumentExtractor
     from ..training.config import create_pipeline, parse_settings, training_settings
     from ..training.corpus import hold_out, labelled_docs, read_labelled
     from ..training.memory import keep_freed_memory
-    from ..training.phases import Trainer
+    from ..training.phases import ARGUMENTS, Trainer
     from .reports import TrainingProgress, summary
 
     if (start is not None) != (step in (Step.EVENTS, Step.THRESHOLDS)):
         raise RpeeError("--from goes with --step events or --step thresholds, and they need it.")
-    if start and (encoder or lang or adapters or schema or seed is not None or assignments):
+    if start and (preset or encoder or lang or adapters or schema or seed is not None or assignments):
         raise RpeeError("With --from, the settings are those of that folder. Give them to --step pretrain.")
-    check_replaceable(output)
+    check_replaceable(output, "pipeline")
     resolve_device(device)
     known_schema = read_schema(schema) if schema else None
-    records = read_labelled(corpora, schema=known_schema)
-    dev_records = read_labelled(dev, schema=known_schema) if dev else None
     if start:
         nlp = load_event_pipeline(start)
+        needed = [Step.PRETRAIN] if step == Step.EVENTS else [Step.EVENTS, Step.THRESHOLDS]
+        if nlp.meta.get(_LAST_STEP) not in needed:
+            raise RpeeError(
+                f"--step {step} goes on from a folder that --step {needed[0]} wrote, not {start}."
+            )
+        if step == Step.EVENTS:
+            known_schema = cast(ArgumentExtractor, nlp.get_pipe(ARGUMENTS)).schema
     else:
         settings = parse_settings(assignments or [])
         nlp = create_pipeline(
-            preset, encoder=encoder, lang=lang, adapters=adapters, seed=seed, settings=settings
+            preset or "accurate", encoder=encoder, lang=lang, adapters=adapters, seed=seed, settings=settings
         )
+    records = read_labelled(corpora, schema=known_schema)
+    dev_records = (
+        read_labelled(dev, schema=known_schema if schema else None, mixed=len(corpora) > 1) if dev else None
+    )
     if unlabelled := sum("events" not in record for record in [*records, *(dev_records or [])]):
         messages.print(f'Leaving out {unlabelled:,} records with no "events" key. "events": [] means none.')
     if dev_records is None:
@@ -96,10 +108,12 @@ def train(
                 trainer.initialize(known_schema)
                 trainer.pretrain()
             if step in (None, Step.EVENTS):
+                nlp.meta[_LAST_STEP] = Step.EVENTS.value  # also in what an interrupted run leaves
                 trainer.train()
             if step in (None, Step.THRESHOLDS):
                 trainer.tune()
                 messages.print(f"Final dev F1: {summary(nlp.meta['performance'])}")
+            nlp.meta[_LAST_STEP] = (step or Step.THRESHOLDS).value
             trainer.publish()
     except KeyboardInterrupt:
         kept = f"The best model so far is in {output}." if trainer.has_published else "There is no model yet."

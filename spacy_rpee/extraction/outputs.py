@@ -15,7 +15,7 @@ from ..formats.ledger import counts_of
 from ..formats.registry import FORMATS, Format, format_named
 from ..reading import STDIN
 from ..records import Record
-from ..writing import check_replaceable
+from ..writing import check_apart, check_replaceable
 from .inputs import Inputs
 from .parquet import require_pyarrow, write_parquet
 from .report import counted
@@ -62,7 +62,7 @@ class Output:
                 raise RpeeError(f"{self._name} cannot go to standard output. Give --output.")
             return
         if is_folder:
-            check_replaceable(self.path)
+            check_replaceable(self.path, "corpus")
         elif self.path.is_dir():
             raise RpeeError(f"{self.path} is a folder. Give the name of a file.")
         elif _is_device(self.path):
@@ -72,16 +72,8 @@ class Output:
             raise RpeeError(f"{self.path}: {parent} is not a folder that can be written in. Choose another.")
 
     def check_apart_from(self, inputs: Iterable[Path]) -> None:
-        if self.path == STDIN or not self.path.exists() or _is_device(self.path):
-            return
-        for path in inputs:
-            if path != STDIN and (
-                path.samefile(self.path) or path.resolve().is_relative_to(self.path.resolve())
-            ):
-                raise RpeeError(
-                    f"Writing {self.path} would replace the input {path}. "
-                    "Give the output another name, outside any folder that is read."
-                )
+        if not _is_device(self.path):
+            check_apart(self.path, inputs)
 
     def write(self, docs: Iterable[Doc], inputs: Inputs, *, roles: Sequence[str], lang: str) -> None:
         """`docs` are the results for `inputs`, and `roles` are the columns of a table of events."""

@@ -61,9 +61,8 @@ def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Re
 def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:
     if path == STDIN:
         raise RpeeError("brat files cannot go to standard output. Name a folder.")
-    check_uncorrected(path)
     stems, labels, documents = UniqueNames(file_key), Labels(), {}
-    with whole_folder(path) as draft:
+    with whole_folder(path, "corpus") as draft:
         for number, record in enumerate(records, 1):
             stem = stems.claim(file_stem(record.get("id", f"{number:06}")))
             text = record["text"].replace("\0", "\ufffd")
@@ -72,7 +71,6 @@ def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Option
             _write_text(draft / f"{stem}.txt", text)
             if "events" in record:
                 lines = "".join(f"{line}\n" for line in lines_of(record["events"], text, labels))
-                documents[stem]["written"] = carried.checksum(lines)
                 _write_text(draft / f"{stem}.ann", lines)
             ledger.wrote(**counts_of(record))
         _write_text(draft / "annotation.conf", labels.annotation_conf())
@@ -82,15 +80,6 @@ def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Option
         )
     if any(name != label for name, label in labels.originals.items()):
         ledger.note(f"Some labels were respelled for brat. Keep {INDEX} with the files, to get them back.")
-
-
-def check_uncorrected(folder: Path) -> None:
-    """brat edits files in place, so writing a folder again could undo someone's work."""
-    for index in folder.rglob(INDEX):
-        for stem, entry in _Index.read(index).documents.items():
-            file = index.parent / f"{stem}.ann"
-            if file.is_file() and carried.checksum(read_text(file)) != entry.get("written", 0):
-                raise RpeeError(f"{file} was corrected after rpee wrote it. Choose another folder.")
 
 
 def _write_text(path: Path, text: str) -> None:

@@ -7,8 +7,7 @@ from pathlib import Path
 from ..errors import RpeeError, located
 from ..reading import STDIN, name_of, read_lines
 from ..records import Record
-from ..writing import whole_folder
-from .brat import check_uncorrected
+from ..writing import check_apart, whole_folder
 from .folders import files_in
 from .ledger import Ledger
 from .options import Options
@@ -23,7 +22,14 @@ _TELLING_SUFFIXES = {(".ann", ".a1", ".a2"): "brat", (".apf.xml", ".sgm"): "ace0
 
 def read_corpus(path: Path | str) -> Iterator[Placed]:
     """Each record, with its place, of a .jsonl or .spacy file, a folder of them, or "-"."""
-    return _read(_RECORDS, Path(path), Ledger(), Options())
+    path = Path(path)
+    if path.is_dir():
+        by_stem = {file.stem.lower(): file for file in _files_of(_RECORDS, path)}
+        if "train" in by_stem and by_stem.keys() & {"dev", "test"}:
+            raise RpeeError(
+                f"{path} holds training data beside held-out data. Name one file, such as {by_stem['train']}."
+            )
+    return _read(_RECORDS, path, Ledger(), Options())
 
 
 def write_corpus(records: Iterable[Record], path: Path | str, *, lang: str = "en") -> None:
@@ -69,10 +75,7 @@ def _check_paths(reader: Format, source: Path, output: Path) -> None:
         return
     if not source.exists():
         raise RpeeError(f"{source} does not exist. Give the path of a file or a folder.")
-    if output != STDIN and output.exists():
-        replaced = output.resolve()
-        if any(file.resolve().is_relative_to(replaced) for file in _files_of(reader, source)):
-            raise RpeeError(f"Writing {output} would replace the input. Put the output elsewhere.")
+    check_apart(output, _files_of(reader, source))
 
 
 def _names_a_file(output: Path) -> bool:
@@ -154,8 +157,7 @@ def _convert_parts(
     reader: Format, writer: Format, source: Path, output: Path, ledger: Ledger, options: Options
 ) -> None:
     suffix = writer.suffixes[0] if writer.suffixes else ""
-    check_uncorrected(output)
-    with whole_folder(output) as draft:
+    with whole_folder(output, "corpus") as draft:
         parts = (reader.read_splits or partial(_part_per_file, reader))(source, ledger, options)
         sizes = {name: Size() for name in parts}
         for name, placed in parts.items():

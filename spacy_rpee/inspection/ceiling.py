@@ -20,7 +20,7 @@ CAUSES = {
     "fused": "touching another trigger of the same type",
     "other_sentence": "outside the trigger's sentence",
     "out_of_reach": f"more than {REACH} tokens from the trigger",
-    "tangled": "nested in or next to another filler of the same role",
+    "tangled": "overlapping another filler of the same role",
     "trigger_missed": "on a trigger that is missed",
 }
 _DOCS_IN_BATCH = 64

@@ -124,13 +124,15 @@ def build_encoder(
     name: str = "FacebookAI/roberta-base",
     revision: str | None = None,
     window: int = 256,
-    lr_scale: float = 0.05,
+    lr_scale: float | None = None,
     adapter_rank: int = 0,
     frozen_layers: int = 0,
     train_embeddings: bool = False,
     save_base: bool = True,
     bfloat16: bool = True,
 ) -> Model[list[Doc], Encoding]:
+    if lr_scale is None:
+        lr_scale = 0.6 if adapter_rank else 0.03
     if window < 8 or min(adapter_rank, frozen_layers, lr_scale) < 0:
         raise RpeeError("The encoder's window must be at least 8, and its other numbers at least 0.")
     if not save_base and not adapter_rank:

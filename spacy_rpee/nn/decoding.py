@@ -40,7 +40,7 @@ def _peaks(probabilities: NDArray, thresholds: NDArray, groups: NDArray) -> list
     ]
 
 
-def decode_arguments(
+def decode_nearest(
     probabilities: NDArray, thresholds: NDArray, *, event_of: NDArray, max_length: int | None = None
 ) -> list[Found]:
     """Each run of tokens gives one head or tail at its peak; a head takes the nearest tail at or after it.
@@ -60,3 +60,41 @@ def decode_arguments(
             score = min(probabilities[head, role, 0], probabilities[tail, role, 1])
             found.append(Found(role, head, tail, float(score)))
     return found
+
+
+def decode_pairs(
+    probabilities: NDArray, thresholds: NDArray, *, event_of: NDArray, max_length: int | None = None
+) -> list[Found]:
+    """Score a head and a tail together by their geometric mean, and take the best spans that do not overlap.
+
+    The shapes are those of `decode_nearest`.
+    """
+    if not len(event_of):
+        return []
+    bounds = numpy.flatnonzero(numpy.diff(event_of, prepend=-1, append=-1))
+    at_best = numpy.sqrt(numpy.maximum.reduceat(probabilities, bounds[:-1]).prod(axis=-1))
+    found = []
+    for event, role in numpy.argwhere(at_best >= thresholds).tolist():
+        start = int(bounds[event])
+        heads, tails = probabilities[start : bounds[event + 1], role].T
+        scores = _span_scores(heads, tails, thresholds[role], max_length or len(heads))
+        while scores.any():
+            first, last = divmod(int(scores.argmax()), len(heads))
+            found.append(Found(role, start + first, start + last, float(scores[first, last])))
+            scores[: last + 1, first:] = 0
+    return found
+
+
+def _span_scores(heads: NDArray, tails: NDArray, threshold: float, max_length: int) -> NDArray:
+    """Scores (first, last), with 0 for what cannot be a span."""
+    scores = numpy.sqrt(numpy.outer(heads, tails))
+    over = scores >= threshold
+    positions = numpy.arange(len(heads))
+    # Where a tail is followed by a head, one filler ends and another begins. No span runs across that.
+    seam = numpy.tril(over, -1)
+    next_head = numpy.where(seam.any(axis=0), seam.argmax(axis=0), len(heads))
+    limit = numpy.minimum(numpy.minimum.accumulate(next_head[::-1])[::-1], positions + max_length)
+    return scores * (numpy.triu(over) & (positions < limit[:, None]))
+
+
+ARGUMENT_DECODERS = {"pairs": decode_pairs, "nearest": decode_nearest}

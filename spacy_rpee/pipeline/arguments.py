@@ -13,10 +13,10 @@ from spacy.util import registry
 from thinc.api import Model
 
 from .. import storage
-from ..errors import RpeeError
+from ..errors import RpeeError, suggest
 from ..layout import Layout
 from ..models.heads import Query
-from ..nn.decoding import decode_arguments
+from ..nn.decoding import ARGUMENT_DECODERS
 from ..records import ArgumentRecord, EventRecord, offsets, span_at
 from ..schema import Schema, learn_schema, roles_of
 from ..scoring import score_arguments
@@ -46,6 +46,7 @@ def ask(layout: Layout, doc: int, event: EventRecord) -> Question:
 class ArgumentExtractor(HeadPipe):
     #: The most tokens in an argument; None for no limit.
     max_length: int | None = None
+    decoder = "pairs"
 
     @property
     def schema(self) -> Schema:
@@ -80,11 +81,12 @@ class ArgumentExtractor(HeadPipe):
         return {"n_types": len(self.labels), "n_roles": len(self.decided_labels)}
 
     def _questions(self, layout: Layout, docs: Sequence[Doc]) -> list[Question]:
+        reported = self.reported_labels
         asked = (
             ask(layout, index, event)
             for index, doc in enumerate(docs)
             for event in storage.stored_events(doc)
-            if event["type"] in self.schema
+            if event["type"] in reported
         )
         return list(dict.fromkeys(asked))
 
@@ -111,15 +113,15 @@ class ArgumentExtractor(HeadPipe):
         return self._probabilities(self._query(docs, self._questions(Layout(docs), docs)))
 
     def set_annotations(self, docs: Iterable[Doc], scores: NDArray) -> None:
-        """Replace the arguments of the events whose types it knows, and leave any others."""
+        """Replace the arguments of the events whose types it reports, and leave any others."""
         docs = list(docs)
-        layout, roles = Layout(docs), self.decided_labels
+        layout, roles, reported = Layout(docs), self.decided_labels, self.reported_labels
         questions = self._questions(layout, docs)
         question_of, first_pairs = _question_of(questions), _first_pairs(questions)
         scores = scores * self._allowed(questions)[question_of, :, None]
         texts = [doc.text for doc in docs]
         answers: dict[Question, list[ArgumentRecord]] = defaultdict(list)
-        for role, first, last, score in decode_arguments(
+        for role, first, last, score in ARGUMENT_DECODERS[self.decoder](
             scores, self.thresholds, event_of=question_of, max_length=self.max_length
         ):
             question = questions[question_of[first]]
@@ -130,7 +132,7 @@ class ArgumentExtractor(HeadPipe):
             if storage.has_events(doc):
                 events: list[EventRecord] = [
                     {**event, "arguments": sorted(answers[ask(layout, index, event)], key=offsets)}
-                    if event["type"] in self.schema
+                    if event["type"] in reported
                     else event
                     for event in storage.stored_events(doc)
                 ]
@@ -187,7 +189,9 @@ def make_argument_scorer() -> Callable:
     default_config={
         "model": model_config("spacy_rpee.Arguments.v1"),
         "threshold": None,
+        "types": None,
         "max_length": None,
+        "decoder": "pairs",
         "scorer": {"@scorers": "spacy_rpee.argument_scorer.v1"},
     },
     default_score_weights={"arg_c_plus_f": 1.0, "arg_c_f": 0.0, "arg_per_role": None},
@@ -197,11 +201,15 @@ def make_arguments(
     name: str,
     model: Model,
     threshold: float | None,
+    types: list[str] | None,
     max_length: int | None,
+    decoder: str,
     scorer: Callable | None,
 ) -> ArgumentExtractor:
     if max_length is not None and max_length < 1:
         raise RpeeError(f"max_length must be at least 1, not {max_length}.")
+    if decoder not in ARGUMENT_DECODERS:
+        raise RpeeError(f"There is no decoder {decoder!r}. {suggest(decoder, ARGUMENT_DECODERS)}")
     pipe = ArgumentExtractor(nlp.vocab, model, name=name, threshold=threshold, scorer=scorer)
-    pipe.max_length = max_length
+    pipe.types, pipe.max_length, pipe.decoder = types, max_length, decoder
     return pipe

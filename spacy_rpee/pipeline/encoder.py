@@ -64,7 +64,9 @@ class Encoder(Batched, SavedAsFiles, Transformer):  # type: ignore[misc]
         self._step_due = sgd or None
         for listener in self._own_listeners():
             listener.batch = self._batch
-        return {} if losses is None else losses
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)  # spaCy's logger wants one from every trainable component
+        return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
         self._step_due = sgd

@@ -17,7 +17,7 @@ from torch import Tensor
 
 from .. import storage
 from ..coverage import Coverage
-from ..errors import RpeeError
+from ..errors import RpeeError, suggest
 from ..layout import Layout
 from ..models.heads import HeadShim, Query, head_of, initialize_head
 from ..records import EventRecord
@@ -68,8 +68,25 @@ def check_threshold(threshold: float | None) -> None:
         raise RpeeError(f"A threshold must be above 0 and at most 1, not {threshold}.")
 
 
+def select_types(wanted: Iterable[str], labels: Sequence[str]) -> list[str]:
+    """The labels that are named, in any letter case. "Life" names "Life:Die" and "Life.Die" too."""
+    chosen: set[str] = set()
+    for name in wanted:
+        folded = name.strip().casefold()
+        named = [label for label in labels if label.casefold() == folded] or [
+            label for label in labels if label.casefold().startswith((f"{folded}:", f"{folded}."))
+        ]
+        if not named:
+            raise RpeeError(f"The pipeline has no event type {name!r}. {suggest(name, labels)}")
+        chosen.update(named)
+    return [label for label in labels if label in chosen]
+
+
 class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
     """Its labels are event types. Subclasses say what to ask the model, and what the gold answers."""
+
+    #: The types to report; None for all.
+    types: list[str] | None = None
 
     def __init__(
         self, vocab: Vocab, model: Model, *, name: str, threshold: float | None, scorer: Callable | None
@@ -87,6 +104,10 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.cfg["labels"])
+
+    @property
+    def reported_labels(self) -> Sequence[str]:
+        return self.labels if self.types is None else select_types(self.types, self.labels)
 
     @property
     def label_data(self) -> dict[str, Any]:

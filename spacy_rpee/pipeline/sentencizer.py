@@ -14,7 +14,7 @@ class RuleSentencizer(Pipe):
         self.name = name
 
     def __call__(self, doc: Doc) -> Doc:
-        if not doc.has_annotation("SENT_START"):
+        if not doc.has_annotation("SENT_START", require_complete=True):
             set_sentence_starts(doc, sentence_starts(doc))
         return doc
 

@@ -11,7 +11,6 @@ from spacy.util import registry
 from thinc.api import Model
 
 from .. import storage
-from ..errors import RpeeError, suggest
 from ..layout import Layout
 from ..models.heads import Query
 from ..nn.decoding import decode_triggers
@@ -21,28 +20,7 @@ from .encoder import ASSIGNS_STATES
 from .head import HeadPipe, Lesson, docs_of, gold_in, model_config, rounded
 
 
-def select_types(wanted: Iterable[str], labels: Sequence[str]) -> list[str]:
-    """The labels that are named, in any letter case. "Life" names "Life:Die" and "Life.Die" too."""
-    chosen: set[str] = set()
-    for name in wanted:
-        folded = name.strip().casefold()
-        named = [label for label in labels if label.casefold() == folded] or [
-            label for label in labels if label.casefold().startswith((f"{folded}:", f"{folded}."))
-        ]
-        if not named:
-            raise RpeeError(f"The pipeline has no event type {name!r}. {suggest(name, labels)}")
-        chosen.update(named)
-    return [label for label in labels if label in chosen]
-
-
 class TriggerDetector(HeadPipe):
-    #: The types to report; None for all.
-    types: list[str] | None = None
-
-    @property
-    def reported_labels(self) -> Sequence[str]:
-        return self.labels if self.types is None else select_types(self.types, self.labels)
-
     def predict(self, docs: Iterable[Doc]) -> NDArray:
         """Probabilities (tokens that are not white space, types)."""
         return self._probabilities(Query(list(docs)))

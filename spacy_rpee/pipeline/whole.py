@@ -47,9 +47,11 @@ class WholePipeline(Batched, Pipe):
             "token.is_sent_start" in self._host.get_pipe_meta(n).assigns for n in self._host.pipe_names
         )
         for _, component in self.inner.pipeline:
-            if host_splits and isinstance(component, RuleSentencizer):
-                continue
-            if hasattr(component, "pipe"):
+            if isinstance(component, RuleSentencizer):
+                for doc in docs:
+                    if not (host_splits or doc.has_annotation("SENT_START")):
+                        component(doc)
+            elif hasattr(component, "pipe"):
                 docs = list(component.pipe(docs, batch_size=len(docs)))
             else:
                 docs = [component(doc) for doc in docs]

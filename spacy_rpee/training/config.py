@@ -1,6 +1,7 @@
 """A preset, with the user's changes, as a full spaCy config."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,12 @@ from ..errors import RpeeError, suggest
 
 PRESETS = ("fast", "accurate", "paper")
 ENCODER = "components.rpee_encoder.model"
+_ONLY_FOR_SPACY_TRAIN = (
+    "corpora",
+    "paths.train",
+    "paths.dev",
+    *(f"training.{key}" for key in ("dropout", "logger", "before_", "train_corpus", "dev_corpus")),
+)
 
 
 class Phases(BaseModel, extra="forbid"):
@@ -38,15 +45,16 @@ def phases_of(nlp: Language) -> Phases:
 
 
 def parse_settings(assignments: Iterable[str]) -> dict[str, Any]:
-    """From "key=value" strings. A value that is not JSON is a string."""
+    """From "key=value" strings, each of which may hold several between semicolons."""
     settings = {}
-    for assignment in assignments:
+    parts = (part for text in assignments for part in re.split(r";(?=\s*[\w.]+=)", text))
+    for assignment in filter(str.strip, parts):
         key, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise RpeeError(f"--set takes key=value, as in --set phases.epochs=3, not {assignment!r}.")
         try:
             settings[key] = json.loads(value.lower() if value in ("True", "False") else value)
-        except ValueError:
+        except ValueError:  # a string needs no quotes
             settings[key] = value
     return settings
 
@@ -71,13 +79,16 @@ def create_pipeline(
     with _explained():
         # Filling in the defaults makes every setting known, so that a misspelt one can be refused.
         config = load_model_from_config(config, auto_fill=True).config
-        named = {f"{ENCODER}.name": encoder, "system.seed": seed}
+        named = {f"{ENCODER}.name": encoder or None, "system.seed": seed}
         for key, value in {**{k: v for k, v in named.items() if v is not None}, **(settings or {})}.items():
             _check_known(config, key)
             set_dot_to_object(config, key, value)
         nlp = load_model_from_config(config, auto_fill=True)
         phases_of(nlp)
-        training_settings(nlp)
+        settings = training_settings(nlp)
+    for key in ("max_steps", "eval_frequency", "patience", "seed"):
+        if not isinstance(settings[key], int) or settings[key] < 0:
+            raise RpeeError(f"training.{key} must be a whole number from 0 up. Correct its --set.")
     return nlp
 
 
@@ -118,6 +129,9 @@ def _keys(section: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
 
 
 def _check_known(config: Config, key: str) -> None:
+    if key.startswith(_ONLY_FOR_SPACY_TRAIN):
+        hint = "Set method.dropout." if key == "training.dropout" else "Leave it out, or use `spacy train`."
+        raise RpeeError(f"`rpee train` does not use {key}. {hint}")
     known = list(_keys(config))
     if key not in known:
         same_ending = [name for name in known if name.endswith(f".{key.rpartition('.')[2]}")]

@@ -26,8 +26,10 @@ from .batching import LENGTH_KEY
 DEV_SHARE = 0.1
 
 
-def read_labelled(paths: Sequence[Path], *, schema: Schema | None = None) -> list[Record]:
-    """The corpora's records. If there are several, each is by default annotated for its own labels."""
+def read_labelled(
+    paths: Sequence[Path], *, schema: Schema | None = None, mixed: bool = False, need_events: bool = True
+) -> list[Record]:
+    """The corpora's records. If several, or `mixed` with others, each is annotated for its own labels."""
     records: list[Record] = []
     for path in paths:
         corpus = []
@@ -41,7 +43,7 @@ def read_labelled(paths: Sequence[Path], *, schema: Schema | None = None) -> lis
             raise RpeeError(f'{path}: no record has an "events" key, so nothing is labelled. Add the labels.')
         own = learn_schema(event for record in corpus for event in record.get("events", []))
         # A file with no events at all was written to say that its texts have none.
-        if len(paths) > 1 and own:
+        if (mixed or len(paths) > 1) and own:
             for record in corpus:
                 record["annotated"] = {
                     "types": list(own),
@@ -49,7 +51,7 @@ def read_labelled(paths: Sequence[Path], *, schema: Schema | None = None) -> lis
                     **record.get("annotated", {}),
                 }
         records += corpus
-    if not any(record.get("events") for record in records):
+    if need_events and not any(record.get("events") for record in records):
         raise RpeeError(f"{', '.join(map(str, paths))}: there are no events. Give a corpus that has some.")
     return records
 

@@ -110,7 +110,7 @@ class Trainer:
         training["max_steps"], training["eval_frequency"] = self._plan(self.phases.epochs)
 
     def publish(self) -> None:
-        with whole_folder(self.output) as draft:
+        with whole_folder(self.output, "pipeline") as draft:
             self.nlp.to_disk(draft)
         self.has_published = True
 

@@ -91,6 +91,7 @@ def test_steps_one_by_one_equal_one_run(train, tmp_path):
     train("--step", "pretrain", output="a")
     train("--step", "events", "--from", tmp_path / "a", output="b")
     train("--step", "thresholds", "--from", tmp_path / "b", output="c")
+    assert "--step pretrain wrote" in train("--step", "events", "--from", tmp_path / "c")[0]
     whole, stepped = (spacy.load(tmp_path / name) for name in ("whole", "c"))
     for name in ["rpee_encoder", *HEADS]:
         assert not moved(weights_of(whole.get_pipe(name)), weights_of(stepped.get_pipe(name)))
@@ -205,6 +206,8 @@ def test_someone_elses_folder_is_not_overwritten(train, tmp_path):
         (["--preset", "quick"], "no preset"),
         (["--lang", "klingon"], "--lang xx"),
         (["--step", "events"], "--from"),
+        (["--set", "training.dropout=0.5"], "method.dropout"),
+        (["--set", "training.max_steps=-1"], "from 0 up"),
     ],
 )
 def test_bad_options_are_explained(train, options, message):
@@ -236,3 +239,28 @@ def test_spacy_train_runs_a_saved_config(train, corpus, tmp_path):
     }
     spacy_train(tmp_path / "model/config.cfg", tmp_path / "stock", overrides=overrides)
     assert plain(spacy.load(tmp_path / "stock/model-last")(TEXTS[0]))[0][:2] == ("Sale", "bought")
+
+
+def test_a_folder_of_splits_is_not_read_as_one_corpus(run_rpee, tmp_path):
+    for name in ("train", "test"):
+        srsly.write_jsonl(tmp_path / f"{name}.jsonl", RECORDS)
+    assert "Name one file" in run_rpee("evaluate", tmp_path, "--predictions", tmp_path / "test.jsonl")[0]
+
+
+def test_evaluate_keeps_its_input_and_takes_gold_without_events(run_rpee, corpus):
+    assert "would replace the input" in run_rpee("evaluate", corpus, "--predictions", corpus, "-o", corpus)[0]
+    assert "no pipeline 'spacy-rpee'" in run_rpee("evaluate", corpus, "--model", "spacy-rpee")[0]
+    srsly.write_jsonl(corpus, RECORDS[3:])
+    assert run_rpee("evaluate", corpus, "--predictions", corpus)[0] == 0
+
+
+def test_dev_data_from_one_of_mixed_corpora_does_not_judge_the_others_types(run_rpee, tiny, tmp_path):
+    sales, deaths, dev = (tmp_path / f"{name}.jsonl" for name in ("sales", "deaths", "dev"))
+    srsly.write_jsonl(sales, RECORDS[:1])
+    srsly.write_jsonl(deaths, RECORDS[2:])
+    srsly.write_jsonl(dev, [RECORDS[0], {"text": TEXTS[2], "events": []}])
+    options = ["--encoder", tiny, "--preset", "fast", "--set", QUICK[0], "--set", "phases.epochs=12"]
+    run_rpee("train", sales, deaths, "--dev", dev, "--output", tmp_path / "model", *options)
+    nlp = spacy.load(tmp_path / "model")
+    assert "Die" in [one.type for one in nlp(TEXTS[2])._.events]
+    assert nlp.meta["performance"]["trig_c_p"] == 1

@@ -137,7 +137,7 @@ def test_corrections_are_read_and_never_overwritten(tmp_path):
     assert summary(record) == [("Sale", "sold", [("Buyer", "Orvex")])]
     assert record["annotated"] == {"types": ["Sale"]}
     for paths in ((source, tmp_path / "out"), (file, tmp_path / "out/train")):
-        with pytest.raises(RpeeError, match="d.ann was corrected"):
+        with pytest.raises(RpeeError, match="d.ann was changed"):
             convert(*paths, to_format="brat")
 
 

@@ -75,11 +75,11 @@ def test_a_records_own_tokens_are_used():
             [("Orvex", "out_of_reach")],
         ),
         ("Orvex bought", [event("bought", ("Buyer", {"start": 0, "end": 3}))], [("Orv", "off_tokens")]),
-        ("Ana Bo bought", [event("bought", ("Buyer", "Ana"), ("Buyer", "Bo"))], [("Bo", "tangled")]),
+        ("Ana Bo bought", [event("bought", ("Buyer", "Ana"), ("Buyer", "Bo"))], []),
         (
             "the big Orvex trading firm bought",
             [event("bought", ("Buyer", "the big Orvex trading firm"), ("Buyer", "Orvex"))],
-            [("the big Orvex trading firm", "tangled")],
+            [("the big Orvex trading firm", "tangled"), ("Orvex", "tangled")],
         ),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",

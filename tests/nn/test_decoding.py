@@ -1,7 +1,7 @@
 import numpy
 import pytest
 
-from spacy_rpee.nn.decoding import decode_arguments, decode_triggers
+from spacy_rpee.nn.decoding import decode_nearest, decode_pairs, decode_triggers
 
 
 @pytest.mark.parametrize(
@@ -18,10 +18,10 @@ def test_triggers_are_runs_within_a_sentence(threshold, expected):
     assert found == [pytest.approx(one) for one in expected]
 
 
-def arguments(heads, tails, event_of=None, **options):
+def arguments(heads, tails, event_of=None, decode=decode_nearest, **options):
     scores = numpy.array([heads, tails]).T[:, None, :]
     event_of = numpy.array(event_of or [0] * len(heads))
-    return [one[1:] for one in decode_arguments(scores, numpy.array([0.5]), event_of=event_of, **options)]
+    return [one[1:] for one in decode(scores, numpy.array([0.5]), event_of=event_of, **options)]
 
 
 def test_a_run_gives_its_peak_and_a_head_takes_the_nearest_tail():
@@ -34,3 +34,19 @@ def test_a_head_needs_a_tail_at_or_after_it_in_its_own_event():
     assert arguments([0.9], [0.6]) == [(0, 0, 0.6)]
     assert arguments([0, 0.9], [0.9, 0]) == []
     assert arguments([0.9, 0], [0, 0.9], event_of=[0, 1]) == []
+
+
+@pytest.mark.parametrize(
+    "heads, tails, options, expected",
+    [
+        ([0.4, 0, 0], [0, 0, 0.9], {}, [(0, 2, 0.6)]),  # a sure tail carries a doubtful head
+        ([0.4, 0, 0], [0, 0, 0.9], {"max_length": 2}, []),
+        ([0.9, 0.6, 0], [0, 0, 0.9], {}, [(0, 2, 0.9)]),
+        ([1, 0, 0.64], [0.81, 0, 1], {}, [(0, 0, 0.9), (2, 2, 0.8)]),  # not one span over two fillers
+        ([1, 1], [1, 1], {}, [(0, 0, 1), (1, 1, 1)]),
+        ([0, 0.9], [0.9, 0], {}, []),
+        ([0.9, 0, 1], [0, 0.9, 1], {"event_of": [0, 1, 2]}, [(2, 2, 1)]),
+    ],
+)
+def test_pairs(heads, tails, options, expected):
+    assert arguments(heads, tails, decode=decode_pairs, **options) == [pytest.approx(one) for one in expected]

@@ -91,7 +91,7 @@ def test_initialize_needs_examples(name, tiny, get_examples):
 
 
 def test_overfitting_gives_exactly_the_gold(overfitted):
-    assert set(overfitted.meta["last_losses"]) == set(HEADS)
+    assert set(overfitted.meta["last_losses"]) > set(HEADS)
     assert max(overfitted.meta["last_losses"].values()) < 0.02
     for record in RECORDS:
         doc = overfitted(record["text"])
@@ -246,7 +246,7 @@ def test_the_schema_limits_roles(overfitted):
     doc = from_record(overfitted, {"text": TEXTS[0], "events": [event("Quit", "bought")]})
     pipe = overfitted.get_pipe("rpee_arguments")
     pipe.set_annotations([doc], numpy.ones((5, len(pipe.decided_labels), 2)))
-    assert [one.role for one in doc._.events[0].arguments] == ["Person"]
+    assert {one.role for one in doc._.events[0].arguments} == {"Person"}
 
 
 def test_a_threshold_given_at_load_beats_the_tuned_ones(overfitted_folder, tmp_path):

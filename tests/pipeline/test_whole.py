@@ -11,7 +11,7 @@ from spacy.util import load_model_from_config
 
 import spacy_rpee
 from spacy_rpee import RpeeError, to_record
-from spacy_rpee.pipeline.triggers import select_types
+from spacy_rpee.pipeline.head import select_types
 from tests.support import TEXTS, event, examples_for, fit, initialized, plain
 
 TEXT = " ".join(TEXTS)
@@ -102,13 +102,19 @@ def test_two_pipelines_share_a_doc(overfitted_folder, other_tiny, tmp_path):
     assert [(one.type, len(one.arguments)) for one in doc._.events] == [("Sale", 2), ("Shine", 0)]
 
 
-def test_choosing_types_says_so_in_the_record(overfitted_folder):
+def test_choosing_types_says_so_in_the_record(overfitted_folder, tmp_path):
     for nlp in (spacy.load(overfitted_folder), hosting(overfitted_folder)):
         assert "annotated" not in to_record(nlp(TEXT))
         spacy_rpee.choose(nlp, types=["die"])
         record = to_record(nlp(TEXT))
         assert [one["type"] for one in record["events"]] == ["Die"]
         assert record["annotated"] == {"types": ["Die"]}
+        nlp.to_disk(tmp_path)
+        assert to_record(spacy.load(tmp_path)(TEXT)) == record
+        given = spacy_rpee.from_record(
+            nlp, {"text": TEXTS[0], "events": [event("Sale", "bought", By="Orvex")]}
+        )
+        assert plain(nlp(given)) == [("Sale", "bought", [("By", "Orvex")])]
         with pytest.raises(RpeeError, match="Did you mean 'Attack'"):
             spacy_rpee.choose(nlp, types=["Atack"])
 

@@ -17,7 +17,8 @@ def test_all(tiny, tmp_path):
         "corpus": "ace05-e+",
         "source": source,
         "splits": source / "splits",
-        "options": f"--encoder '{tiny}' --set training.max_steps=2",
+        "encoder": tiny,
+        "settings": "training.max_steps=2; system.seed=5",
     }
     overrides = [part for name, value in variables.items() for part in (f"--vars.{name}", value)]
     subprocess.run([sys.executable, "-m", "spacy", "project", "run", "all", tmp_path, *overrides], check=True)
@@ -25,6 +26,7 @@ def test_all(tiny, tmp_path):
     work = tmp_path / "work/ace05-e+"
     metrics = json.loads((work / "metrics.json").read_text(encoding="utf-8"))
     assert sum(row["gold"] for row in metrics["trig_per_type"].values()) > 0
+    assert metrics["seed"] == 5
     (wheel,) = (work / "dist").glob("en_rpee_ace05_e_plus-*.whl")
     shutil.unpack_archive(wheel, site := tmp_path / "site", "zip")
     (metadata,) = site.glob("*.dist-info/METADATA")

@@ -161,7 +161,7 @@ def test_differences_from_gold_are_named_and_can_be_filtered(visit):
 
 def test_markup_stays_text_everywhere(visit):
     markup = """</script></title>'"><script>alert(1)</script><!-- &amp; {{ 1 }}"""
-    hostile = event(markup, "sold", **{markup: markup}) | {"attributes": {markup: float("nan")}}
+    hostile = event(markup, "sold", **{markup: markup}) | {"attributes": {markup: markup}}
     record = {"id": markup, "text": f"sold {markup}", "events": [hostile, event("Other", "sold")]}
     tab = visit(render(record, title=markup))
     tab.get_by_role("checkbox", name="Other").uncheck()
