@@ -24,12 +24,16 @@ def predict(nlp: Language, references: Iterable[Doc], *, gold_triggers: bool = F
     examples = list(map(example_of, references))
     if gold_triggers:
         for eg in examples:
-            triggers = storage.stored_events(eg.reference)
-            storage.store_events(eg.predicted, [{**event, "arguments": []} for event in triggers])
+            give_triggers(eg)
     with _triggers_given(nlp if gold_triggers else None):
         for eg, doc in zip(examples, nlp.pipe(eg.predicted for eg in examples), strict=True):
             eg.predicted = doc
     return examples
+
+
+def give_triggers(eg: Example) -> None:
+    gold = storage.stored_events(eg.reference)
+    storage.store_events(eg.predicted, [{**event, "arguments": []} for event in gold])
 
 
 @contextmanager

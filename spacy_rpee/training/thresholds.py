@@ -15,7 +15,7 @@ from ..pipeline.head import DEFAULT_THRESHOLD, HeadPipe, docs_of
 from ..pipeline.sesa import SesaClassifier
 from ..pipeline.triggers import TriggerDetector
 from ..scoring import count_event_types, count_examples
-from .evaluation import score_examples
+from .evaluation import give_triggers, score_examples
 
 GRID = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 # A handful of dev events cannot justify an extreme threshold, or one of a label's own.
@@ -33,35 +33,54 @@ _COUNTERS: dict[type, Callable[[Sequence[Example]], Counts]] = {
 
 
 def tune_thresholds(nlp: Language, references: Sequence[Doc]) -> dict[str, Any]:
-    """Tune each head in pipeline order, so arguments on predicted triggers. Returns the scores after it."""
+    """Tune each head in pipeline order, on the output of those before it. Returns the scores after that."""
     examples = list(map(example_of, references))
     docs = docs_of(examples)
     for _, pipe in nlp.pipeline:
-        if not isinstance(pipe, HeadPipe):
+        if isinstance(pipe, HeadPipe):
+            # Arguments are also asked for on given triggers, where a threshold that makes up for false
+            # triggers would lose recall.
+            given = _with_gold_triggers(examples) if isinstance(pipe, ArgumentExtractor) else []
+            _tune(pipe, examples + given, passes=2 if given else 1)
+        else:
             docs = list(pipe.pipe(docs, batch_size=nlp.batch_size))  # type: ignore[attr-defined]
-            continue
-        scores = pipe.predict(docs)
-        setting, counts = pipe.threshold, []
-        for pipe.threshold in GRID:
-            pipe.set_annotations(docs, scores)
-            counts.append(_COUNTERS[type(pipe)](examples))
-        pipe.threshold = setting
-        pipe.cfg["tuned_thresholds"] = choose_thresholds(counts, pipe.decided_labels)
-        pipe.set_annotations(docs, scores)
     return score_examples(nlp, examples)
 
 
-def choose_thresholds(counts: Sequence[Counts], labels: Sequence[str]) -> dict[str, float]:
+def _with_gold_triggers(examples: Sequence[Example]) -> list[Example]:
+    copies = [example_of(eg.reference) for eg in examples]
+    for copy, eg in zip(copies, examples, strict=True):
+        copy.predicted.user_data.update(eg.predicted.user_data)  # the encoder's states
+        give_triggers(copy)
+    return copies
+
+
+def _tune(pipe: HeadPipe, examples: Sequence[Example], *, passes: int) -> None:
+    docs = docs_of(examples)
+    scores = pipe.predict(docs)
+    setting, counts = pipe.threshold, []
+    for threshold in GRID:
+        pipe.threshold = threshold
+        pipe.set_annotations(docs, scores)
+        counts.append(_COUNTERS[type(pipe)](examples))
+    pipe.threshold = setting
+    pipe.cfg["tuned_thresholds"] = choose_thresholds(counts, pipe.decided_labels, min_gold=passes * _MIN_GOLD)
+    pipe.set_annotations(docs, scores)
+
+
+def choose_thresholds(
+    counts: Sequence[Counts], labels: Sequence[str], *, min_gold: int = _MIN_GOLD
+) -> dict[str, float]:
     """One threshold for all, and another for a label only if that clearly raises the overall F1.
 
     `counts` has each label's matches at each threshold of the grid.
     """
     totals = [sum(table.values(), PRFScore()) for table in counts]
-    shared = _best(totals, cautious=totals[0].tp + totals[0].fn < _MIN_GOLD)
+    shared = _best(totals, cautious=totals[0].tp + totals[0].fn < min_gold)
     chosen = dict.fromkeys(labels, GRID[shared])
     for label in labels:
         own = [table.get(label, PRFScore()) for table in counts]
-        if own[0].tp + own[0].fn >= _MIN_GOLD:
+        if own[0].tp + own[0].fn >= min_gold:
             rest = sum((score for other, score in counts[shared].items() if other != label), PRFScore())
             options = [rest + score for score in own]
             best = _best(options, cautious=False)
