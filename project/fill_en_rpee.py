@@ -19,7 +19,7 @@ def main(model: Path) -> None:
     with whole_folder(PACKAGE / "pipeline", "pipeline") as draft:
         nlp.to_disk(draft)
         shutil.rmtree(draft / "vocab")
-        spacy.blank(nlp.lang).vocab.to_disk(draft / "vocab")
+        spacy.blank("en").vocab.to_disk(draft / "vocab")
 
 
 if __name__ == "__main__":

@@ -80,4 +80,4 @@ def set_sentence_starts(doc: Doc, starts: Iterable[int]) -> None:
         return
     flags = numpy.full(len(doc), -1, dtype="int64")
     flags[[0, *(start for start in starts if start < len(doc))]] = 1
-    doc.from_array([SENT_START], flags.astype("uint64").reshape(-1, 1))
+    doc.from_array([SENT_START], flags.astype("uint64").reshape(-1, 1))  # type: ignore[arg-type]

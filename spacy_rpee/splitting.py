@@ -45,7 +45,7 @@ def split_doc(doc: Doc) -> list[Doc]:
             part_spans[part].append([max(start - cut_offsets[part], 0), limit - cut_offsets[part]])
 
     fields = json.loads(stored.get("fields", "{}"))
-    columns = doc._get_array_attrs()  # type: ignore[attr-defined]
+    columns = list(doc._get_array_attrs())
     array = doc.to_array(columns)
     parts = []
     for index, (first, last) in enumerate(zip(cuts, [*cuts[1:], len(starts)], strict=False)):

@@ -26,7 +26,7 @@ class SentenceEncoder(nn.Module):
         super().__init__()
         self.transformer = transformer
         self.tokenizer = tokenizer
-        self.bfloat16 = bfloat16
+        self.allows_bfloat16 = bfloat16
         self.frozen = FrozenLayers(transformer, frozen_layers)
         self.width: int = transformer.config.hidden_size
         # RoBERTa's first two positions are not usable.
@@ -38,7 +38,7 @@ class SentenceEncoder(nn.Module):
 
     @property
     def trains_in_bfloat16(self) -> bool:
-        return self.bfloat16 and has_bfloat16(self.device)
+        return self.allows_bfloat16 and has_bfloat16(self.device)
 
     def forward(self, sentences: Sequence[Sentence], *, visible: Sequence[NDArray] | None = None) -> States:
         """`visible` has a flag for each word of each sentence. If it is given, attention is allowed only to

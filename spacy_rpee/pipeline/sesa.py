@@ -62,7 +62,7 @@ class SesaClassifier(HeadPipe):
         known |= targets
         if not self.event_encoder:
             return Lesson(Query(docs_of(examples)), targets, known, layout.n_sentences)
-        both_passes = numpy.append(numpy.arange(layout.n_sentences), targets.any(axis=1).nonzero())
+        both_passes = numpy.append(numpy.arange(layout.n_sentences), numpy.flatnonzero(targets.any(axis=1)))
         query = Query(docs_of(examples), visible=visible)
         return Lesson(query, targets[both_passes], known[both_passes], layout.n_sentences)
 

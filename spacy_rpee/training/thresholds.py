@@ -94,4 +94,6 @@ def _best(scores: Sequence[PRFScore], *, cautious: bool) -> int:
     smooth = numpy.convolve(numpy.pad([score.fscore for score in scores], 1, mode="edge"), [1, 2, 1], "valid")
     low, high = _CAUTIOUS_RANGE if cautious else (0, 1)
     candidates = (index for index, threshold in enumerate(GRID) if low <= threshold <= high)
-    return max(candidates, key=lambda index: (round(smooth[index], 9), -abs(GRID[index] - DEFAULT_THRESHOLD)))
+    return max(
+        candidates, key=lambda index: (round(float(smooth[index]), 9), -abs(GRID[index] - DEFAULT_THRESHOLD))
+    )
