@@ -4,6 +4,7 @@ from .errors import RpeeError
 
 MAX_TEXT_CHARACTERS = 1_000_000  # spaCy's own `max_length`
 MAX_LINE_CHARACTERS = 64_000_000
+MAX_FILE_BYTES = 500_000_000  # of a file that is read whole
 MAX_NESTING = 100
 
 

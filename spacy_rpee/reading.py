@@ -1,6 +1,7 @@
 """Text and JSON from files, with errors that name the file and the line."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from .errors import RpeeError, located
-from .limits import MAX_LINE_CHARACTERS, MAX_NESTING
+from .limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS, MAX_NESTING
 
 STDIN = Path("-")
 ENCODING = "utf-8-sig"
@@ -49,7 +50,14 @@ def check_decoded(text: str, path: Path, first_line: int = 1, *, fault: str = _N
 def read_text(path: Path, *, encoding: str = ENCODING, newline: str | None = None) -> str:
     """A whole file. Line ends become "\\n" unless `newline` is ""."""
     with open_text(path, encoding=encoding, newline=newline) as file:
-        text = file.read()
+        size = os.fstat(file.fileno()).st_size
+        # A pipe does not tell its size.
+        text = "" if size > MAX_FILE_BYTES else file.read(-1 if path.is_file() else MAX_FILE_BYTES + 1)
+    if max(size, len(text)) > MAX_FILE_BYTES:
+        raise RpeeError(
+            f"{name_of(path)}: the file is larger than the limit of {MAX_FILE_BYTES:,} bytes. "
+            "Divide it into several files."
+        )
     check_decoded(text, path)
     return text
 

@@ -1,7 +1,8 @@
 """The record: one text with its events, as plain data. Offsets count characters, end exclusive."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache, partial
 from numbers import Integral, Real
 from typing import Any, NotRequired, TypedDict, cast
 
@@ -50,6 +51,7 @@ class Record(TypedDict):
 
 
 _SPAN_KEYS = ("text", "start", "end", "occurrence")
+_Finder = Callable[[str], list[tuple[int, int]]]
 
 
 def parse_record(raw: object) -> Record:
@@ -83,9 +85,10 @@ def parse_record(raw: object) -> Record:
 def parse_events(raw: object, text: str) -> list[EventRecord]:
     """Checked events with offsets, in text order."""
     events = []
+    find = cache(partial(find_quote, text))
     for number, raw_event in enumerate(_list(raw, '"events"'), 1):
         with located(f"event {number}"):
-            events.append(_event(raw_event, text))
+            events.append(_event(raw_event, text, find))
     return in_text_order(events)
 
 
@@ -126,14 +129,16 @@ def without_labels(record: Record) -> Record:
     return cast(Record, {key: value for key, value in record.items() if key not in ("events", "annotated")})
 
 
-def _event(raw: object, text: str) -> EventRecord:
+def _event(raw: object, text: str, find: _Finder) -> EventRecord:
     fields = _fields(raw, EventRecord.__annotations__, "an event")
     event: dict[str, Any] = {"type": _label(fields.get("type"), 'its "type"'), **_score(fields)}
     if "trigger" not in fields:
         raise RpeeError('it has no "trigger". Quote the words that say it happened.')
     trigger = {"text": fields["trigger"]} if isinstance(fields["trigger"], str) else fields["trigger"]
-    event["trigger"] = _span(_fields(trigger, _SPAN_KEYS, "a trigger"), text)
-    event["arguments"] = [_argument(item, text) for item in _list(fields.get("arguments", []), '"arguments"')]
+    event["trigger"] = _span(_fields(trigger, _SPAN_KEYS, "a trigger"), text, find)
+    event["arguments"] = [
+        _argument(item, text, find) for item in _list(fields.get("arguments", []), '"arguments"')
+    ]
     if "cluster" in fields:
         event["cluster"] = _identifier(fields["cluster"], "cluster")
     if attributes := fields.get("attributes"):
@@ -147,20 +152,20 @@ def _event(raw: object, text: str) -> EventRecord:
     return cast(EventRecord, event)
 
 
-def _argument(raw: object, text: str) -> ArgumentRecord:
+def _argument(raw: object, text: str, find: _Finder) -> ArgumentRecord:
     fields = _fields(raw, ("role", "score", *_SPAN_KEYS), "an argument")
     role = _label(fields.get("role"), 'an argument\'s "role"')
-    return cast(ArgumentRecord, {"role": role, **_span(fields, text), **_score(fields)})
+    return cast(ArgumentRecord, {"role": role, **_span(fields, text, find), **_score(fields)})
 
 
-def _span(fields: dict[str, Any], text: str) -> SpanRecord:
+def _span(fields: dict[str, Any], text: str, find: _Finder) -> SpanRecord:
     quote = fields.get("text")
     if quote is not None and not isinstance(quote, str):
         raise RpeeError(f'a span\'s "text" must be a string. Put {quote!r:.60} in quotes.')
     if "start" not in fields and "end" not in fields:
         if not quote or quote.isspace():
             raise RpeeError('a span is empty. Give its "text", or its "start" and "end".')
-        return span_at(text, *_look_up(text, quote, fields.get("occurrence")))
+        return span_at(text, *_look_up(find, quote, fields.get("occurrence")))
     start, end = fields.get("start"), fields.get("end")
     if quote and end is None and _is_integer(start):
         end = cast(int, start) + len(quote)
@@ -178,8 +183,8 @@ def _span(fields: dict[str, Any], text: str) -> SpanRecord:
     return span_at(text, start, start + len(found.strip()))
 
 
-def _look_up(text: str, quote: str, occurrence: object) -> tuple[int, int]:
-    places = find_quote(text, quote)
+def _look_up(find: _Finder, quote: str, occurrence: object) -> tuple[int, int]:
+    places = find(quote)
     if not places:
         raise RpeeError(
             f"{quote!r:.80} is not in the text as whole words. Quote it exactly, in the same case."

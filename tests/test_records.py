@@ -1,6 +1,8 @@
+from unittest.mock import Mock
+
 import pytest
 
-from spacy_rpee import RpeeError
+from spacy_rpee import RpeeError, records
 from spacy_rpee.records import parse_record
 
 
@@ -67,3 +69,12 @@ def test_our_keys_take_any_case_and_other_keys_move_to_meta():
 def test_a_bad_record_is_refused(record, message):
     with pytest.raises(RpeeError, match=message):
         parse_record(record)
+
+
+def test_a_quote_is_looked_up_once_a_record(monkeypatch):
+    monkeypatch.setattr(records, "find_quote", find := Mock(wraps=records.find_quote))
+    quotes = [{"text": "sold", "occurrence": number} for number in (1, 2, 3)]
+    events = [{"type": "T", "trigger": quote, "arguments": [{"role": "R", **quote}]} for quote in quotes]
+    record = parse_record({"text": "sold " * 3, "events": events})
+    assert [event["trigger"]["start"] for event in record["events"]] == [0, 5, 10]
+    assert find.call_count == 1

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +20,7 @@ from .ledger import Ledger, counts_of
 from .names import UniqueNames, file_key, file_stem
 from .options import Options
 from .shapes import expecting
-from .standoff import Standoff, lines_of
+from .standoff import EVENT_SHAPE, Standoff, lines_of
 
 INDEX = "rpee.json"
 _SUFFIXES = (".txt", ".ann", ".a1", ".a2")
@@ -44,6 +45,7 @@ def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Re
     root = path if path.is_dir() else path.parent
     folders = _documents_in(path)
     used = set() if options.keep_role_numbers else _roles_in(folders)
+    unused: Counter[str] = Counter()
     for folder, documents in folders.items():
         # The documents may have been sorted into train and dev since they were written.
         index = _Index.read(folder / INDEX if (folder / INDEX).is_file() else folder.resolve().parent / INDEX)
@@ -53,9 +55,12 @@ def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Re
             if ".txt" not in files:
                 raise RpeeError(f"{min(files.values())} has no text. Put {stem}.txt beside it.")
             name = (folder / stem).relative_to(root).as_posix()
-            record = _record(name, files, index.documents.get(stem, {}), index.names, roles, ledger)
+            standoff, entry = _standoff(files), index.documents.get(stem, {})
+            record = _record(name, files, standoff, entry, index.names, roles, ledger)
+            unused.update(str(index.names.get(label, label)) for label in standoff.unused_labels())
             ledger.read(**counts_of(record))
             yield str(files[".txt"]), record
+    ledger.note_unused(unused, f"If some are triggers, give each an event line, as in {EVENT_SHAPE}.")
 
 
 def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:
@@ -68,7 +73,10 @@ def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Option
             text = record["text"].replace("\0", "\ufffd")
             ledger.change("NUL character replaced", documents=int(text != record["text"]))
             documents[stem] = carried.pack({**record, "text": text}, ledger, native=("end", "attributes"))
-            _write_text(draft / f"{stem}.txt", text)
+            # brat has counted CRLF as one character and others as two. All count a space and LF as two.
+            if returns := [found.start() for found in re.finditer("\r\n", text)]:
+                documents[stem]["crlf"] = returns
+            _write_text(draft / f"{stem}.txt", text.replace("\r\n", " \n"))
             if "events" in record:
                 lines = "".join(f"{line}\n" for line in lines_of(record["events"], text, labels))
                 _write_text(draft / f"{stem}.ann", lines)
@@ -125,13 +133,15 @@ def _bases(roles: set[str], known: set[str]) -> dict[str, str]:
 def _record(
     name: str,
     files: Mapping[str, Path],
+    standoff: Standoff,
     entry: Mapping[str, Any],
     names: Mapping[str, Any],
     roles: Mapping[str, str],
     ledger: Ledger,
 ) -> Record:
-    standoff = _standoff(files)
-    text = _annotated_text(files[".txt"], standoff, entry.get("checksum"))
+    with expecting("brat", INDEX):
+        returns = set(entry.get("crlf", ()))
+    text = _annotated_text(files[".txt"], standoff, entry.get("checksum"), returns)
     found: dict[str, Any] = {"id": name, "text": text}
     if ".ann" in files or ".a2" in files:
         found["events"] = standoff.events_in(text, names, roles, ledger)
@@ -143,7 +153,7 @@ def _record(
         return carried.restore(found, entry, ledger, reviewed=True)
 
 
-def _annotated_text(path: Path, standoff: Standoff, checksum: object) -> str:
+def _annotated_text(path: Path, standoff: Standoff, checksum: object, returns: set[int]) -> str:
     """Tools differ on whether a byte-order mark counts, and on whether CRLF is one character or two."""
     with located(path):
         check_text_length(path.stat().st_size // 4)
@@ -153,9 +163,15 @@ def _annotated_text(path: Path, standoff: Standoff, checksum: object) -> str:
         for text in (saved.removeprefix("\ufeff"), saved)
         for reading in (re.sub(r"\r\n?", "\n", text), text)
     ]
+
+    def original(text: str) -> str | None:
+        """What `write` was given, unless this is another text."""
+        text = re.sub(" \n", lambda found: "\r\n" if found.start() in returns else found[0], text)
+        return text if carried.checksum(text) == checksum else None
+
     text = min(
         dict.fromkeys(readings),
-        key=lambda text: (len(standoff.misfits(text)), text != saved or carried.checksum(text) != checksum),
+        key=lambda text: (len(standoff.misfits(text)), text != saved or original(text) is None),
     )
     standoff.check(text)
-    return text
+    return original(text) or text

@@ -79,26 +79,31 @@ def records_of(
             record = carried.restore(found, task.carried, ledger, reviewed=task.is_reviewed)
         ledger.read(**counts_of(record))
         yield task.place, record
-    if unused:
-        labels = ", ".join(f"{label:.40} ({count:,})" for label, count in unused.most_common(20))
-        ledger.note(
-            f"These spans are in no event, and were left out: {labels}. "
-            "If some are triggers, name all the event types with --event-types."
-        )
+    ledger.note_unused(unused, "If some are triggers, name all the event types with --event-types.")
 
 
 def _evident_types(graphs: Iterable[Graph], ledger: Ledger) -> set[str]:
-    """An event may have no arguments, so a label is a type if arrows leave it anywhere in the file."""
+    """A label is a type if, in the whole file, more of its spans start arrows than only receive them.
+
+    So an event may lack arguments or be one, and an arrow drawn backwards is outvoted.
+    """
     stated: set[str] = set()
-    inferred: set[str] = set()
+    starts: Counter[str] = Counter()
+    ends: Counter[str] = Counter()
     for graph in graphs:
         stated.update(node.label for node in graph.nodes if node.is_trigger and node.label)
-        heads = (arrow.head for arrow in graph.arrows if arrow.is_directed and not arrow.child.is_trigger)
-        inferred.update(head.label for head in heads if head.is_trigger is None and head.label)
-    inferred -= {ARGUMENT, *stated}
-    if inferred:
-        labels = ", ".join(sorted(inferred))
-        ledger.note(f"Taken for event types, as relations start there: {labels}. If not, give --event-types.")
+        arrows = [arrow for arrow in graph.arrows if arrow.is_directed and not arrow.child.is_trigger]
+        heads = {arrow.head for arrow in arrows}
+        for votes, nodes in ((starts, heads), (ends, {arrow.child for arrow in arrows} - heads)):
+            votes.update(node.label for node in nodes if node.is_trigger is None and node.label)
+    candidates = starts.keys() - {ARGUMENT, *stated}
+    inferred = {label for label in candidates if starts[label] > ends[label]}
+    for labels, verdict in (
+        (inferred, "Taken for event types, as relations start there"),
+        (candidates - inferred, "Taken for arguments, as relations end there at least as often"),
+    ):
+        if labels:
+            ledger.note(f"{verdict}: {', '.join(sorted(labels))}. If not, give --event-types.")
     return stated | inferred
 
 

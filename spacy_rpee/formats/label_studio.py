@@ -3,7 +3,8 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import quoteattr
@@ -16,10 +17,11 @@ from . import carried
 from .graphs import ARGUMENT, Task, records_of
 from .ledger import Ledger, counts_of
 from .options import Options
-from .regions import ARGUMENT_TAG, TRIGGER_TAG, graph_of
+from .regions import ARGUMENT_TAG, TRIGGER_TAG, graph_of, is_quoted_by
 from .shapes import expecting
 
-_ADDRESS = re.compile(r"([a-z][a-z0-9-]*://|/data/)\S+")
+_ADDRESS = re.compile(r"([a-z][a-z0-9-]*://|/data/|www\.)\S+", re.IGNORECASE)
+_USUAL_TEXT_KEYS = {"sentence", "content", "body", "document", "article", "paragraph", "tweet", "message"}
 
 
 def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Record]]:
@@ -33,10 +35,11 @@ def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Re
     predicted = options.predicted or not any(
         isinstance(item, dict) and {"annotations", "completions"} & item.keys() for _, item in placed
     )
+    text_keys = _text_keys(placed, ledger)
     tasks = []
     for place, item in placed:
         with expecting("label-studio", place, item):
-            tasks.append(_task(item, place, ledger, predicted=predicted))
+            tasks.append(_task(item, place, text_keys, ledger, predicted=predicted))
     return records_of(tasks, "label-studio", ledger, options)
 
 
@@ -76,12 +79,14 @@ def labelling_config(types: Iterable[str], roles: Iterable[str]) -> str:
     )
 
 
-def _task(raw: Any, place: str, ledger: Ledger, *, predicted: bool) -> Task:
-    if isinstance(raw, dict) and "data" not in raw and "annotation_id" in raw:
-        raise RpeeError("this is a JSON-MIN export, which has no relations. Export the project as JSON.")
+def _task(raw: Any, place: str, text_keys: Sequence[str], ledger: Ledger, *, predicted: bool) -> Task:
     data = dict(raw["data"])
     kept = data.pop(carried.KEY, None)
-    text = data.pop(_text_key(data, ledger))
+    key = next((key for key in text_keys if isinstance(data.get(key), str)), None)
+    if key is None:
+        example = json.dumps({"data": {next(iter(text_keys), "text")[:40]: "..."}}, ensure_ascii=False)
+        raise RpeeError(f'the task has no text. Put it in "data", as in {example}.')
+    text = data.pop(key)
     if not kept and _ADDRESS.fullmatch(text):
         raise RpeeError(f'the task holds only the address of its text, {text!r:.80}. Put the text in "data".')
     fields = {"id": raw.get("id"), "text": text, "meta": data or None}
@@ -103,17 +108,38 @@ def _task(raw: Any, place: str, ledger: Ledger, *, predicted: bool) -> Task:
     return task
 
 
-def _text_key(data: dict[str, Any], ledger: Ledger) -> str:
-    """A project chooses the key, and its export does not say which."""
-    lengths = {key: len(value) for key, value in data.items() if isinstance(value, str)}
-    if not lengths:
-        raise RpeeError('the task has no text. Put it in "data", as in {"data": {"text": "..."}}.')
-    key = max(lengths, key=lambda key: (key.lower() == "text", lengths[key]))
-    if len(lengths) > 1 and key.lower() != "text":
-        ledger.note(
-            f'Text was taken from {key!r:.40}, the longest in "data". To take another, name it "text".'
-        )
-    return key
+def _text_keys(placed: Iterable[tuple[str, Any]], ledger: Ledger) -> list[str]:
+    """A project chooses the key, and its export does not say which.
+
+    The best for the whole file comes first. Any others are for tasks without it, as in merged exports.
+    """
+    quoted: Counter[str] = Counter()
+    lengths: Counter[str] = Counter()
+    targets = set()
+    for place, raw in placed:
+        with expecting("label-studio", place, raw):
+            if isinstance(raw, dict) and "data" not in raw and "annotation_id" in raw:
+                raise RpeeError(
+                    "this is a JSON-MIN export, which has no relations. Export the project as JSON."
+                )
+            strings = {key: value for key, value in raw["data"].items() if isinstance(value, str)}
+            answers = (
+                item for key in ("annotations", "completions", "predictions") for item in raw.get(key) or []
+            )
+            results = [answer.get("result") or [] for answer in answers if isinstance(answer, dict)]
+            targets.update(item.get("to_name") for result in results for item in result)
+            for key, value in strings.items():
+                lengths[key] += 0 if _ADDRESS.fullmatch(value) else len(value)
+                quoted[key] += any(is_quoted_by(result, value) for result in results)
+
+    def rank(key: str) -> tuple[int, ...]:
+        is_usual = key.lower() in _USUAL_TEXT_KEYS and lengths[key] > 0
+        return quoted[key], key in targets, key.lower() == "text", is_usual, lengths[key]
+
+    keys = sorted(lengths, key=rank, reverse=True)
+    if len(keys) > 1 and keys[0].lower() != "text" and not quoted[keys[0]]:
+        ledger.note(f'Text was taken from {keys[0]!r:.40} in "data". To take another, name it "text".')
+    return keys[:1] + [key for key in keys[1:] if quoted[key] or key.lower() == "text"]
 
 
 def _task_for(record: Record, key: str, ledger: Ledger) -> dict[str, Any]:

@@ -51,6 +51,11 @@ class Ledger:
         if message not in self.notes:
             self.notes.append(message)
 
+    def note_unused(self, labels: Counter[str], remedy: str) -> None:
+        if labels:
+            listed = ", ".join(f"{label:.40} ({count:,})" for label, count in labels.most_common(20))
+            self.note(f"These spans are in no event, and were left out: {listed}. {remedy}")
+
     @property
     def total_dropped(self) -> Counter[str]:
         return sum(self.dropped.values(), Counter())

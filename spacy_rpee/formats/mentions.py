@@ -54,7 +54,8 @@ def mention_lines(
         position = 0
         for part, window in enumerate(windows):
             start, end = segments.characters(window)
-            line_id = line_ids.claim(f"{name}-{part}" if len(windows) > 1 else name)
+            # Scorers match lines by id, so joining two sentences must not rename the other lines.
+            line_id = line_ids.claim(f"{name}-{window.first_sentence}" if segments.n_sentences > 1 else name)
             note = {"of": number, "part": part, "parts": len(windows), "before": text[position:start]}
             if part == 0:
                 note["record"] = carried.pack(record, ledger)

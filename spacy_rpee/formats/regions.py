@@ -45,13 +45,23 @@ def graph_of(result: Sequence[Any], text: str) -> Graph:
     return graph
 
 
+def is_quoted_by(result: Sequence[Any], text: str) -> bool:
+    """Whether some regions quote their words, and all of those fit the text."""
+    values = [item["value"] for item in result if item["type"] == "labels" and item["value"].get("text")]
+    return bool(values) and _fitting_positions(values, text) is not None
+
+
+def _fitting_positions(values: Sequence[Any], text: str) -> Sequence[int] | None:
+    ways = _ways_of_counting(text)
+    return next((way for way in ways if all(_fits(value, text, way) for value in values)), None)
+
+
 def _positions(values: Sequence[Any], text: str) -> Sequence[int]:
     """Where each offset lies in the text, by the first way of counting that all the quotes bear out."""
     if any(not isinstance(value.get("labels", []), list) for value in values):
         raise RpeeError('a span\'s "labels" must be a list, as in ["Sale"].')
-    for positions in _ways_of_counting(text):
-        if all(_fits(value, text, positions) for value in values):
-            return positions
+    if positions := _fitting_positions(values, text):
+        return positions
     for value in values:
         if not _fits(value, text, range(len(text) + 1)):
             check_quote(text, value["start"], value["end"], value.get("text"))

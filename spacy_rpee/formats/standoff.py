@@ -18,13 +18,14 @@ from .wording import bare
 _FRAGMENT = r"[0-9]{1,12}\s+[0-9]{1,12}"
 _SPAN = re.compile(rf"(\S+)\s+({_FRAGMENT}(?: *; *{_FRAGMENT})*)(?:\s+(.*))?")
 _SPAN_SHAPE = "T1<tab>Sale 10 14<tab>sold"
-_EVENT_SHAPE = "E1<tab>Sale:T1 Seller:T2"
+EVENT_SHAPE = "E1<tab>Sale:T1 Seller:T2"
 _ATTRIBUTE_SHAPE = "A1<tab>Tense E1 Past"
 
 
 @dataclass(frozen=True)
 class _Span:
     place: str
+    label: str
     fragments: list[tuple[int, int]]
     quote: str | None
 
@@ -93,15 +94,23 @@ class Standoff:
                     role = roles.get(role, role)
                     span = self._covering(target, text, ledger, "arguments")
                     arguments.append({"role": names.get(role, role), **span})
+            own = self.attributes.get(event.trigger, {}) | self.attributes.get(identifier, {})
             attributes = {
                 names.get(name, name): value if value is True else names.get(str(value), value)
-                for name, value in self.attributes.get(identifier, {}).items()
+                for name, value in own.items()
             }
             label = names.get(event.type, event.type)
             events.append(
                 {"type": label, "trigger": trigger, "arguments": arguments, "attributes": attributes}
             )
+        if self.attributes.keys() - self.events.keys() - {event.trigger for event in self.events.values()}:
+            ledger.note("Attributes that are on neither an event nor its trigger were left out.")
         return events
+
+    def unused_labels(self) -> Iterator[str]:
+        used = {event.trigger for event in self.events.values()}
+        used.update(target for event in self.events.values() for _, target in event.arguments)
+        return (span.label for identifier, span in self.spans.items() if identifier not in used)
 
     def _add(self, line: str, place: str) -> None:
         identifier, rest = [*line.split(maxsplit=1), ""][:2]
@@ -113,12 +122,12 @@ class Standoff:
                 raise _malformed(line, _SPAN_SHAPE)
             numbers = list(map(int, re.findall("[0-9]+", span[2])))
             self.spans[identifier] = _Span(
-                place, list(zip(numbers[::2], numbers[1::2], strict=True)), span[3]
+                place, span[1], list(zip(numbers[::2], numbers[1::2], strict=True)), span[3]
             )
         elif kind == "E":
             pairs = [item.rpartition(":")[::2] for item in rest.split()]
             if not pairs or not all(name and target for name, target in pairs):
-                raise _malformed(line, _EVENT_SHAPE)
+                raise _malformed(line, EVENT_SHAPE)
             self.events[identifier] = _Event(place, *pairs[0], pairs[1:])
         elif kind in "AM":
             if len(parts := rest.split(maxsplit=2)) < 2:
@@ -127,7 +136,7 @@ class Standoff:
         elif kind in "RN*#":
             self.has_others = True
         else:
-            raise _malformed(line, f"{_SPAN_SHAPE}, or {_EVENT_SHAPE}")
+            raise _malformed(line, f"{_SPAN_SHAPE}, or {EVENT_SHAPE}")
 
     def _covering(self, identifier: str, text: str, ledger: Ledger, column: str) -> dict[str, int]:
         if identifier not in self.spans:

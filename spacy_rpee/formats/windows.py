@@ -23,6 +23,7 @@ class Window:
     start: int
     end: int
     events: list[EventRecord]
+    first_sentence: int
 
 
 class Segments:
@@ -42,7 +43,9 @@ class Segments:
                 self.offsets.append((start, start + len(word)))
         self.words = [self._text[start:end] for start, end in self.offsets]
         self._starts = [start for start, _ in self.offsets]
-        self._breaks = {bisect_left(self._starts, doc[start].idx) for start in sentence_starts(doc)}
+        breaks = (bisect_left(self._starts, doc[start].idx) for start in sentence_starts(doc))
+        self._bounds = sorted({0, *breaks, len(self.words)})
+        self.n_sentences = len(self._bounds) - 1
 
     def indices(self, span: SpanRecord) -> tuple[int, int]:
         """The end is exclusive."""
@@ -53,7 +56,7 @@ class Segments:
 
     def windows(self, ledger: Ledger) -> list[Window]:
         """The sentences, joined where an event runs from one into the next."""
-        bounds = sorted({0, *self._breaks, len(self.words)})
+        bounds = self._bounds
         reach = list(range(len(bounds)))
         for event in self._events:
             start, end = (bisect_left(self._starts, edge) for edge in extent_of(event))
@@ -65,7 +68,7 @@ class Segments:
             if number > furthest:
                 kept.append(bound)
             furthest = max(furthest, reach[number])
-        windows = [Window(start, end, []) for start, end in pairwise(kept)]
+        windows = [Window(start, end, [], bisect_left(bounds, start)) for start, end in pairwise(kept)]
         for event in self._events:
             windows[bisect_right(kept, self.indices(event["trigger"])[0]) - 1].events.append(event)
         return windows

@@ -152,3 +152,26 @@ def test_an_edited_text_does_not_keep_stale_offsets(tmp_path):
     assert "tokens" not in read("brat", tmp_path / "out/a.ann")[0][0]
     with pytest.raises(RpeeError, match="b.txt: the text was edited"):
         read("brat", tmp_path / "out/b.ann")
+
+
+def test_a_trigger_gives_its_attributes_to_its_events_and_the_rest_is_noted(tmp_path):
+    lines = "E1\tSale:T2 Seller:T1\nE2\tSale:T2\nT4\tSale 25 27\tto\n"
+    lines += "A1\tNegated T2\nA2\tTense E2 Future\nA3\tTense T2 Past\nA4\tGeneric T1\n"
+    [record], ledger = read("brat", save(tmp_path, ann=SPANS + lines))
+    assert [item["attributes"] for item in record["events"]] == [
+        {"Negated": True, "Tense": "Past"},
+        {"Negated": True, "Tense": "Future"},
+    ]
+    assert ledger.notes[0].startswith("Attributes that are on neither")
+    assert "left out: ORG (1), Sale (1)." in ledger.notes[1]
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_crlf_is_written_so_that_all_tools_count_alike_and_comes_back(tmp_path, line_end):
+    record = sale(id="d", text=f"Hi. \nNews.\r\n\r\n{TEXT}\r\n")
+    write("brat", [record], tmp_path / "out")
+    file = tmp_path / "out/d.txt"
+    assert file.read_text()[24:28] == file.read_bytes()[24:28].decode() == "sold"
+    assert "Sale 24 28" in (tmp_path / "out/d.ann").read_text()
+    file.write_bytes(file.read_bytes().replace(b"\n", line_end))
+    assert read("brat", tmp_path / "out")[0] == [record]

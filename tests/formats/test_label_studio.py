@@ -101,3 +101,43 @@ def test_writes_predictions_one_relation_a_pair_and_a_config(tmp_path):
     config = ElementTree.parse(tmp_path / "out.json.xml").getroot()
     assert {tag.get("value") for tag in config.iter("Relation")} == set(link["labels"])
     assert [tag.get("name") for tag in config.iter("Labels")] == [trigger["from_name"], argument["from_name"]]
+
+
+def test_an_arrow_drawn_backwards_is_outvoted_and_turned(tmp_path):
+    backwards = {"result": [*SPANS, relation(from_id="a", to_id="b")]}
+    path = export(tmp_path, *({"annotations": [answer]} for answer in [ANSWER] * 9 + [backwards]))
+    records, ledger = read("label-studio", path)
+    assert list(map(summary, records)) == [[SALE]] * 10
+    assert ledger.changed == {"relation turned to start at its trigger": {"arguments": 1}}
+    assert "at least as often: PER." in ledger.notes[-1]
+
+
+def test_an_event_that_is_mostly_an_argument_is_still_an_event(tmp_path):
+    result = [*ANSWER["result"], region("c", 25, 27, "Cause"), region("d", 15, 18, "Cause")]
+    result += [relation(from_id=head, to_id="b", labels=["Effect"]) for head in "cd"]
+    [record], _ = read("label-studio", export(tmp_path, {"annotations": [{"result": result}]}))
+    assert summary(record) == [SALE, *(("Cause", word, [("Effect", "sold")]) for word in ("the", "to"))]
+
+
+@pytest.mark.parametrize(
+    ("key", "other", "result"),
+    [
+        ("post", {"text": "A headline " * 9}, ANSWER["result"]),
+        ("post", {"body": "A headline " * 9}, [{**SPANS[1], "to_name": "post"}]),
+        ("sentence", {"title": "A headline " * 9}, []),
+        ("post", {"link": "https://example.org/" + "1" * 40}, []),
+    ],
+)
+def test_one_text_key_holds_for_the_whole_file(tmp_path, key, other, result):
+    tasks = [
+        {"data": {**other, key: "Hi."}, "annotations": []},
+        {"data": {**other, key: TEXT}, "annotations": [{"result": result}]},
+    ]
+    records, _ = read("label-studio", export(tmp_path, *tasks))
+    assert [(record["text"], record["meta"]) for record in records] == [("Hi.", other), (TEXT, other)]
+
+
+def test_a_title_does_not_stand_in_for_a_missing_text(tmp_path):
+    tasks = {"data": {"post": TEXT}, "annotations": [ANSWER]}, {"data": {"title": "A sale"}}
+    with pytest.raises(RpeeError, match='task 2: the task has no text.*"post"'):
+        read("label-studio", export(tmp_path, *tasks))

@@ -79,3 +79,16 @@ def test_writes_a_line_a_sentence_and_joins_those_that_an_event_crosses(tmp_path
     shuffled, _ = read("textee", save_lines(tmp_path / "shuffled.json", second, first))
     assert [each["annotated"] for each in shuffled] == [{"spans": [[0, 27]]}, {"spans": []}]
     assert summary(shuffled[0]) == [("Sale", "sold", [("Seller", "Holt")])]
+
+
+@pytest.mark.parametrize(("name", "key"), [("oneie", "sent_id"), ("textee", "wnd_id")])
+@pytest.mark.parametrize(("seller", "numbers"), [("Ann", [0, 1, 2]), ("Holt", [0, 2]), ("Orvex", [0, 1])])
+def test_a_line_is_numbered_by_its_first_sentence(tmp_path, name, key, seller, numbers):
+    text = "Holt called. Ann sold it. Orvex paid."
+    records = [
+        parse_record({"id": "d", "text": text, "events": [event("Sale", "sold", ("Seller", seller))]}),
+        parse_record({"id": "e", "text": text, "events": [event("Sale", "paid", ("Seller", "Holt"))]}),
+    ]
+    write(name, records, tmp_path / "out.json")
+    assert [raw[key] for raw in load_lines(tmp_path / "out.json")] == [*(f"d-{n}" for n in numbers), "e-0"]
+    assert read(name, tmp_path / "out.json")[0] == records
