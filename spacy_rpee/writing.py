@@ -30,6 +30,30 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
         yield Path(name)
 
 
+def check_unlocked(path: Path) -> None:
+    """Windows cannot replace a file that is open in Excel."""
+    try:
+        if path.is_file():
+            path.open("r+b").close()
+    except PermissionError:
+        raise RpeeError(
+            f"{path} is open in another program, or read-only. Close it, or choose another name."
+        ) from None
+
+
+@contextmanager
+def _keeping(draft: Path, path: Path) -> Iterator[None]:
+    """Around the last step, so that finished work is not lost with its scratch folder."""
+    try:
+        yield
+    except OSError as error:
+        kept = draft.rename(path.with_stem(path.stem + draft.parent.name))
+        raise RpeeError(
+            f"{path} could not be replaced ({error.strerror}); it may be open in another program. "
+            f"The finished output is in {kept}."
+        ) from None
+
+
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
     """A draft to write, which replaces `path` if the block ends well."""
@@ -38,10 +62,13 @@ def whole_file(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file():
         yield path  # a pipe or a device such as /dev/null must not be replaced
         return
+    check_unlocked(path)
     path = path.resolve()
     with _scratch_beside(path) as scratch:
-        yield scratch / path.name
-        os.replace(scratch / path.name, path)
+        draft = scratch / path.name
+        yield draft
+        with _keeping(draft, path):
+            os.replace(draft, path)
 
 
 def check_apart(output: Path, inputs: Iterable[Path]) -> None:
@@ -97,9 +124,10 @@ def whole_folder(folder: Path, kind: Kind) -> Iterator[Path]:
         (draft / MANIFEST).write_text(json.dumps({"kind": kind, "files": files}), encoding="utf-8")
         check_replaceable(folder, kind)
         try:
-            if folder.exists():
-                folder.rename(former)
-            draft.rename(folder)
+            with _keeping(draft, folder):
+                if folder.exists():
+                    folder.rename(former)
+                draft.rename(folder)
         finally:
             if former.exists() and not folder.exists():
                 former.rename(folder)

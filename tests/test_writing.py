@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from spacy_rpee import RpeeError
@@ -15,6 +17,21 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         draft.write_text("new")
         raise KeyboardInterrupt
     assert [one.read_text() for one in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_finished_folder_is_kept_if_the_old_one_is_in_use(tmp_path, monkeypatch):
+    fill(folder := tmp_path / "model", "a")
+    rename = Path.rename
+
+    def rename_unless_in_use(path, target):
+        if path == folder:
+            raise PermissionError(13, "Access is denied")
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", rename_unless_in_use)
+    with pytest.raises(RpeeError, match="finished output is in"):
+        fill(folder, "b")
+    assert [path.name for path in sorted(tmp_path.glob("model*/[ab]"))] == ["a", "b"]
 
 
 def test_a_folder_of_ours_is_replaced_whole(tmp_path):

@@ -8,7 +8,7 @@ from datetime import date, time
 from typing import Any, NamedTuple
 
 from ..errors import RpeeError, suggest
-from .sources import InputOptions
+from .sources import InputOptions, Source
 
 # Names in one group are equally likely, so a table with two of them is ambiguous.
 _TEXT_GROUPS = (
@@ -31,15 +31,23 @@ class Columns(NamedTuple):
     def record(self, row: Mapping[str, Any]) -> dict[str, Any]:
         """A table's row as an unchecked record. Its other cells are the user's, whatever their names."""
         text = row[self.text]
-        meta = {name: plain(value) for name, value in row.items() if name not in self}
+        meta = {name: plain(value) for name, value in self.others(row).items()}
         return {"text": "" if text is None else text, **self.id_of(row), "meta": meta or None}
+
+    def others(self, row: Mapping[str, Any]) -> dict[str, Any]:
+        """All but the text and the id. A list or an object, such as {"$oid": ...}, is no id."""
+        return {
+            name: value
+            for name, value in row.items()
+            if name != self.text and (name != self.id or isinstance(value, dict | list))
+        }
 
     def id_of(self, row: Mapping[str, Any]) -> dict[str, str | int]:
         value = plain(row.get(self.id)) if self.id else None
         # pandas writes whole numbers as floats once a column has a gap.
         if type(value) is int or (isinstance(value, float) and value.is_integer()):
             return {"id": int(value)}
-        typed = "" if value is None else str(value).strip()
+        typed = "" if value is None or isinstance(value, dict | list) else str(value).strip()
         return {"id": typed} if typed else {}
 
 
@@ -73,6 +81,20 @@ def choose_columns(names: Sequence[str], options: InputOptions, *, what: str = "
         return Columns(text, _named(options.id_column, names, what))
     ids = (name for name in names if name != text and names_id(name))
     return Columns(text, min(ids, key=lambda name: (name != "id", _ID_NAMES.index(bare(name))), default=None))
+
+
+def check_text_column(name: str, first_values: Iterable[Any], source: Source, what: str = "column") -> None:
+    """Say which column was chosen for the text, unless it proves to be "Article" as in "article number"."""
+    if source.options.text_column is not None or bare(name) == "text":
+        return
+    filled = [text for value in first_values if value is not None and (text := str(value).strip())]
+    numbers = [text for text in filled if sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))]
+    if bare(name) in _TEXT_NAMES[-1] and 2 * len(numbers) > len(filled):
+        raise RpeeError(
+            f"the {what} {name!r} holds numbers such as {numbers[0]!r:.60}. "
+            "Name the one with the text with --text-column."
+        )
+    source.report.say_once(f"The text is read from the {what} {name!r}. For another, give --text-column.")
 
 
 def no_text_column(names: Sequence[str], what: str = "column") -> RpeeError:

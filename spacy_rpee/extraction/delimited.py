@@ -9,7 +9,7 @@ from itertools import chain, count, repeat
 from ..errors import RpeeError, located
 from ..limits import MAX_TEXT_CHARACTERS
 from ..reading import line_of, name_of
-from .columns import Columns, bare, choose_columns, distinct
+from .columns import Columns, bare, check_text_column, choose_columns, distinct
 from .header import Header, find_header
 from .report import counted
 from .sources import Document, Source
@@ -31,6 +31,9 @@ def read_delimited(source: Source, lines: Iterator[str]) -> Iterator[Document]:
     names = distinct(header.cells)
     with located(line_of(source.path, header.last_line)):
         columns = _choose(header, names, source)
+        at = names.index(columns.text)
+        first_rows = (cells for _, _, cells in _rows(iter(head[header.last_line :]), header) if cells)
+        check_text_column(columns.text, (cells[at] for cells in first_rows if at < len(cells)), source)
     if header.n_titles:
         source.report.say(
             f"{line_of(source.path, header.last_line)} is the header, "
@@ -48,6 +51,8 @@ def read_delimited(source: Source, lines: Iterator[str]) -> Iterator[Document]:
         with source.skipping():
             source.check_decoded(text, first_line)
             with located(place):
+                if '\\"' in text and (cells is None or len(cells) > len(names)):
+                    raise RpeeError('a backslash does not escape a quotation mark. Write "" for each \\".')
                 row = _by_name(cells, names, columns, header.separator)
             row = {name: cell for name, cell in row.items() if cell or name not in nameless}
             yield source.document(place, columns.record({columns.text: "", **row}), number)
@@ -120,12 +125,23 @@ def _rows(lines: Iterator[str], header: Header) -> Iterator[tuple[int, str, list
                 again.extendleft(reversed(taken[1:]))
                 del taken[1:]
             cells = _unquoted(taken[0], separator, len(header.cells)) if len(taken) == 1 else None
-        yield number, "".join(taken), cells
+        if separator == "\t" and len(taken) > 1 and _are_whole_rows(taken, len(header.cells)):
+            for offset, line in enumerate(taken):
+                yield number + offset, line, line.rstrip("\n").split("\t")
+        else:
+            yield number, "".join(taken), cells
         number += len(taken)
+
+
+def _are_whole_rows(lines: list[str], width: int) -> bool:
+    """TSV is often written without quoting, so that a quotation opens in one row and closes in another."""
+    return all(line.count("\t") == width - 1 for line in lines if line.strip())
 
 
 def _unquoted(line: str, separator: str, width: int) -> list[str] | None:
     """The cells of a line whose quotation marks are only text, as in: 7;"No," she said."""
     cells = line.rstrip("\n").split(separator)
+    if '\\"' in line and any(cell.lstrip().startswith('"') for cell in cells):
+        return None
     is_plain = separator == "\t" or all(cell.count('"') % 2 == 0 for cell in cells)
     return cells if is_plain and len(cells) == width else None

@@ -10,6 +10,7 @@ from .sources import InputOptions
 
 SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\w\s"]|\t)', re.IGNORECASE)
+_SENTENCE_END = re.compile(r"\s\S+\s\S+[.!]$|[。！]$")
 
 
 class Header(NamedTuple):
@@ -23,6 +24,12 @@ class Header(NamedTuple):
     def n_filled(self) -> int:
         return sum(bool(cell.strip()) for cell in self.cells)
 
+    @property
+    def has_values(self) -> bool:
+        """Whether it starts with a number or holds a sentence, as names of columns do not."""
+        cells = [cell.strip() for cell in self.cells if cell.strip()]
+        return cells[0].isdigit() or any(_SENTENCE_END.search(cell[-100:]) for cell in cells)
+
 
 def find_header(lines: Sequence[str], options: InputOptions) -> Header | None:
     """The first row that names a text column, or else the row most like a header. None if all are empty."""
@@ -32,7 +39,7 @@ def find_header(lines: Sequence[str], options: InputOptions) -> Header | None:
         for separator in (declared[1] if declared else SEPARATORS)
     ]
     found = sorted(
-        (row for rows in readings for row in _naming_text(rows, options)),
+        (row for rows in readings for row in _naming_text(rows, lines, options)),
         key=lambda row: (row.last_line, -row.n_filled, -len(row.cells)),
     )
     if not found:
@@ -43,15 +50,20 @@ def find_header(lines: Sequence[str], options: InputOptions) -> Header | None:
     return next((row for row in found if row.n_filled > 1), found[0])
 
 
-def looks_like_header(line: str, options: InputOptions) -> bool:
-    """Whether the first line of a file of no known format is "id,text", and not "Call, text, or write"."""
-    rows = (row for separator in SEPARATORS for row in _rows([line], separator, skip_spaces=False))
-    return bool(_DECLARED.match(line)) or any(
-        row.n_filled > 1
-        and any(names_text(cell, options) for cell in row.cells)
-        and all(cell == cell.strip() and len(cell.split()) < 4 for cell in row.cells)
-        for row in rows
-    )
+def looks_like_table(lines: Sequence[str], options: InputOptions) -> bool:
+    """Whether a file of no known format starts "id,text", and not "Call, text, or write" or "Story:"."""
+    for separator in SEPARATORS:
+        rows = list(_rows(lines, separator, skip_spaces=False))
+        if not rows or rows[0].last_line > 1 or rows[0].n_filled < 2:
+            continue
+        names, below = rows[0].cells, rows[1:]
+        if (
+            any(names_text(name, options) for name in names)
+            and all(name == name.strip().rstrip(":：") and len(name.split()) < 4 for name in names)
+            and (any(map(names_id, names)) or 2 * sum(len(row.cells) > 1 for row in below) > len(below))
+        ):
+            return True
+    return bool(lines and _DECLARED.match(lines[0]))
 
 
 def _rows(lines: Sequence[str], separator: str, *, skip_spaces: bool = True) -> Iterator[Header]:
@@ -67,16 +79,23 @@ def _rows(lines: Sequence[str], separator: str, *, skip_spaces: bool = True) -> 
         return
 
 
-def _naming_text(rows: Sequence[Header], options: InputOptions) -> Iterator[Header]:
-    for above, row in zip([None, *rows], rows, strict=False):
-        if not any(names_text(cell, options) for cell in row.cells):
-            continue
-        # Straight under a row as wide as itself, "text" is more likely a value, as in a column "kind".
-        is_data = above and not row.is_after_gap and above.n_filled >= row.n_filled > 1
-        is_data = is_data or (row.n_filled == 1 and row.n_titles > 3)
-        if not is_data or any(map(names_id, row.cells)):
-            yield row
+def _naming_text(rows: Sequence[Header], lines: Sequence[str], options: InputOptions) -> Iterator[Header]:
+    """The rows in which "text" or the like is a name, and not a value as in a column "kind"."""
+    widest = 0  # of the rows above, since the last gap
+    for row, below in zip(rows, [*rows[1:], None], strict=False):
+        widest = 0 if row.is_after_gap else widest
+        if any(names_text(cell, options) for cell in row.cells):
+            # The first column often has no name.
+            is_data = widest >= row.n_filled + (not row.cells[0].strip()) > 1
+            is_data |= row.n_filled == 1 and row.n_titles > 3
+            if row.n_titles and options.text_column is None:
+                heads_nothing = below is None or len(below.cells) != len(row.cells)
+                is_prose = heads_nothing and f"{row.separator} " in lines[row.last_line - 1]
+                is_data |= row.has_values or is_prose
+            if not is_data or any(map(names_id, row.cells)):
+                yield row
+        widest = max(widest, row.n_filled + (row.n_filled > 1 and not row.cells[0].strip()))
 
 
 def _likeness(row: Header) -> tuple[int, int]:
-    return sum(0 < len(cell) < 30 for cell in row.cells) > 1, -row.last_line
+    return sum(0 < len(cell) < 30 for cell in row.cells) > 1 and not row.has_values, -row.last_line

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import chain
 from typing import Any
 
@@ -9,7 +11,7 @@ from ..errors import RpeeError, located
 from ..formats.shapes import evident_format, needs_converting
 from ..limits import MAX_LINE_CHARACTERS
 from ..reading import line_of, name_of, parse_json
-from .columns import bare, choose_columns, plain
+from .columns import Columns, bare, check_text_column, choose_columns, plain
 from .delimited import first_lines
 from .sources import Document, InputOptions, Source
 
@@ -24,13 +26,14 @@ def read_objects(source: Source, lines: Iterator[str]) -> Iterator[Document]:
     if _ONE_VALUE.match("".join(head)):
         yield from _read_one_value(source, chain(head, lines))
         return
+    objects = _Objects(source)
     filled = ((number, line.strip()) for number, line in enumerate(chain(head, lines), 1) if line.strip())
     for number, (line_number, line) in enumerate(filled, 1):
         place = line_of(source.path, line_number)
         with source.skipping():
             source.check_decoded(line, line_number)
             with located(place):
-                raw = _record(parse_json(line), source.options)
+                raw = objects.record(parse_json(line))
             yield source.document(place, raw, number)
 
 
@@ -40,36 +43,61 @@ def _read_one_value(source: Source, lines: Iterable[str]) -> Iterator[Document]:
     text = source.joined(lines, MAX_LINE_CHARACTERS, "Save it as JSON Lines, with one object a line.")
     with located(name):
         value = parse_json(text)
+    objects = _Objects(source)
     for number, item in enumerate(value if isinstance(value, list) else [value], 1):
         place = f"{name}, item {number}"
         with source.skipping():
             with located(place):
-                raw = _record(item, source.options)
+                raw = objects.record(item)
             yield source.document(place, raw, number)
 
 
-def _record(raw: object, options: InputOptions) -> dict[str, Any]:
-    if not isinstance(raw, dict):
-        raise RpeeError(f'a document must be an object, as in {{"text": "..."}}, not {raw!r:.60}.')
-    other_format = evident_format(raw)
-    if other_format and options.labels:
-        raise needs_converting(other_format)
-    # In a record, "doc_id" is what several records share.
-    names = [key for key in raw if bare(key) != "docid" or options.id_column]
-    try:
-        columns = choose_columns(names, options, what="key")
-    except RpeeError as error:
-        raise needs_converting(other_format) if other_format else error from None
+@dataclass
+class _Objects:
+    """The objects of one file. All have their text under the key that the first had."""
+
+    source: Source
+    text_key: str | None = None
+
+    def record(self, raw: object) -> dict[str, Any]:
+        if not isinstance(raw, dict):
+            raise RpeeError(f'a document must be an object, as in {{"text": "..."}}, not {raw!r:.60}.')
+        other_format = evident_format(raw)
+        if other_format and self.source.options.labels:
+            raise needs_converting(other_format)
+        try:
+            columns = self._choose(raw)
+        except RpeeError as error:
+            raise needs_converting(other_format) if other_format else error from None
+        return _record(raw, columns, self.source.options)
+
+    def _choose(self, raw: dict[str, Any]) -> Columns:
+        options = self.source.options
+        # In a record, "doc_id" is what several records share.
+        names = [key for key in raw if bare(key) != "docid" or options.id_column]
+        if self.text_key is None:
+            columns = choose_columns(names, options, what="key")
+            check_text_column(columns.text, [raw[columns.text]], self.source, "key")
+            self.text_key = columns.text
+            return columns
+        if bare(self.text_key) not in map(bare, names):
+            raise RpeeError(
+                f"it has no key {self.text_key!r}, where those before it have their text. "
+                "Use one key throughout, or name it with --text-column."
+            )
+        return choose_columns(names, replace(options, text_column=self.text_key), what="key")
+
+
+def _record(raw: dict[str, Any], columns: Columns, options: InputOptions) -> dict[str, Any]:
     if not isinstance(raw[columns.text], str):
         raise RpeeError(f"{columns.text!r} must be a string in quotes, not {raw[columns.text]!r:.60}.")
     record = {"text": raw[columns.text], **columns.id_of(raw)}
     others = {}
-    for key, value in raw.items():
-        if key in columns:
-            continue
+    for key, value in columns.others(raw).items():
         own = key.strip().lower()
         is_about_other_text = own in (*_LABELS, "tokens", "sentences") and bare(columns.text) != "text"
-        if own in record or is_about_other_text or not _is_ours(own, value):
+        is_ours = _is_ours(own, value) or (options.labels and own == "events" and _is_meant_as_events(value))
+        if own in record or is_about_other_text or not is_ours:
             others[key] = plain(value)
         elif options.labels or own not in _LABELS:
             record[own] = plain(value) if own == "meta" else value
@@ -79,6 +107,13 @@ def _record(raw: object, options: InputOptions) -> dict[str, Any]:
             key = f"_{key}"
         meta[key] = value
     return {**record, "meta": meta or None}
+
+
+def _is_meant_as_events(value: object) -> bool:
+    """Labels with a slip in them must be refused, not put aside as someone's field."""
+    events = value if isinstance(value, list) else [value]
+    keys = {bare(key) for event in events if isinstance(event, dict) for key in event}
+    return "arguments" in keys or bool(get_close_matches("trigger", keys, cutoff=0.8))
 
 
 def _is_ours(key: str, value: object) -> bool:

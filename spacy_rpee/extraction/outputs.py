@@ -15,7 +15,7 @@ from ..formats.ledger import counts_of
 from ..formats.registry import FORMATS, Format, format_named
 from ..reading import STDIN
 from ..records import Record
-from ..writing import check_apart, check_replaceable
+from ..writing import check_apart, check_replaceable, check_unlocked
 from .inputs import Inputs
 from .parquet import require_pyarrow, write_parquet
 from .report import counted
@@ -67,6 +67,7 @@ class Output:
             raise RpeeError(f"{self.path} is a folder. Give the name of a file.")
         elif _is_device(self.path):
             return
+        check_unlocked(self.path)
         parent = next(folder for folder in self.path.resolve().parents if folder.exists())
         if not parent.is_dir() or not os.access(parent, os.W_OK):
             raise RpeeError(f"{self.path}: {parent} is not a folder that can be written in. Choose another.")

@@ -1,14 +1,16 @@
 """Parquet in and out, through the optional pyarrow."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from spacy.util import minibatch
 
 from ..errors import RpeeError, located
 from ..writing import whole_file
-from .columns import as_text, choose_columns, distinct
+from .columns import as_text, check_text_column, choose_columns, distinct
 from .sources import Document, Source
 
 _ROWS_READ_AT_ONCE = 128
@@ -31,20 +33,30 @@ def read_parquet(source: Source) -> Iterator[Document]:
         with source.path.open("rb") as file:
             table = pyarrow.parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
             names = distinct(table.schema_arrow.names)
-            with located(source.path):
-                columns = choose_columns(names, source.options)
+            partitions = {key: value for key, value in _partitions(source.path) if key not in names}
             batches = table.iter_batches(_ROWS_READ_AT_ONCE, use_threads=False)
-            rows = (row for batch in batches for row in zip(*map(_values, batch.columns), strict=True))
-            for number, row in enumerate(rows, 1):
+            cells = (row for batch in batches for row in zip(*map(_values, batch.columns), strict=True))
+            rows = (dict(zip(names, row, strict=True)) | partitions for row in cells)
+            first = list(islice(rows, _ROWS_READ_AT_ONCE))
+            with located(source.path):
+                columns = choose_columns([*names, *partitions], source.options)
+                check_text_column(columns.text, (row[columns.text] for row in first), source)
+            for number, row in enumerate(chain(first, rows), 1):
                 with source.skipping():
-                    raw = columns.record(dict(zip(names, row, strict=True)))
-                    yield source.document(f"{source.path}, row {number}", raw, number)
+                    yield source.document(f"{source.path}, row {number}", columns.record(row), number)
     except RpeeError:
         raise
     except (pyarrow.ArrowException, ValueError, OverflowError) as error:
         raise RpeeError(
             f"{source.path}: this is not Parquet, or it is damaged ({error}). Write it again."
         ) from None
+
+
+def _partitions(path: Path) -> Iterator[tuple[str, str | None]]:
+    """The columns that a data set keeps only in the names of its folders, as in year=2024."""
+    for key, equals, value in (folder.partition("=") for folder in path.parent.parts):
+        if key and equals:
+            yield unquote(key), None if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
 
 
 def _values(column: Any) -> list[Any]:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from ..errors import RpeeError, suggest
-from ..formats import Ledger, Options, docbin
+from ..errors import RpeeError, located, suggest
+from ..formats import Ledger, docbin
 from ..reading import STDIN, name_of
 from .delimited import first_lines, read_delimited
-from .header import looks_like_header
+from .header import looks_like_table
 from .objects import read_objects
 from .parquet import read_parquet
+from .report import counted
 from .sources import Document, Source
 from .texts import read_each_line, read_whole
 
@@ -68,7 +69,7 @@ def read_source(source: Source) -> Iterator[Document]:
         return read_parquet(source) if name == "parquet" else _read_docbin(source)
     lines = source.lines()
     if name is None:
-        head = first_lines(lines, 3)
+        head = first_lines(lines, 5)
         name, lines = _format_by_content(head, source), chain(head, lines)
     return _LINE_READERS[name](source, lines)
 
@@ -76,7 +77,7 @@ def read_source(source: Source) -> Iterator[Document]:
 def _format_by_content(head: list[str], source: Source) -> str:
     if _JSON_START.match("".join(head)):
         return "jsonl"
-    if head and looks_like_header(head[0][:10_000], source.options):
+    if looks_like_table([line[:10_000] for line in head], source.options):
         source.report.say(f"{name_of(source.path)} starts with a header, so it is read as a table.")
         return "csv"
     has_columns = source.options.text_column is not None and source.path.suffix.lower() not in _TEXT_SUFFIXES
@@ -84,6 +85,12 @@ def _format_by_content(head: list[str], source: Source) -> str:
 
 
 def _read_docbin(source: Source) -> Iterator[Document]:
-    for number, (place, record) in enumerate(docbin.read(source.path, Ledger(), Options()), 1):
-        record.setdefault("id", source.id_for(number))
-        yield Document(place, record)
+    ledger = Ledger()
+    for number, (place, doc) in enumerate(docbin.docs_in(source.path), 1):
+        with source.skipping():
+            with located(place):
+                record = docbin.record_of(doc, ledger)
+            record.setdefault("id", source.id_for(number))
+            yield Document(place, record)
+    for what, counts in ledger.changed.items():
+        source.report.say(f"{source.path}: {what}, in {counted(counts['documents'], 'document')}.")

@@ -10,6 +10,12 @@ class Report:
         self.say = say
         self.n_failures = 0
         self.saw_semicolons = False
+        self._said: set[str] = set()
+
+    def say_once(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            self.say(message)
 
     def fail(self, message: str) -> None:
         self.n_failures += 1

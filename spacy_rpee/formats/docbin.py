@@ -1,8 +1,11 @@
 """Records as spaCy's DocBin (.spacy)."""
 
+import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.attrs import IS_SPACE
@@ -10,6 +13,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from .. import storage
 from ..docs import from_record, to_record
 from ..errors import RpeeError, located
 from ..reading import STDIN
@@ -20,17 +24,38 @@ from .options import Options
 
 
 def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Record]]:
-    for number, doc in enumerate(_docs_in(path), 1):
-        place = f"{path}, document {number}"
+    for place, doc in docs_in(path):
         with located(place):
-            try:
-                record = parse_record(to_record(doc))
-            except RpeeError:
-                raise
-            except (LookupError, TypeError, ValueError):
-                raise RpeeError("what is stored on it is damaged. Write the file again.") from None
+            record = record_of(doc, ledger)
         ledger.read(**counts_of(record))
         yield place, record
+
+
+def record_of(doc: Doc, ledger: Ledger) -> Record:
+    """Also for a doc from another tool, whose tokens, sentences and user data are kept."""
+    try:
+        record = parse_record(to_record(doc, segments=not storage.load(doc)))
+    except RpeeError:
+        raise
+    except (LookupError, TypeError, ValueError):
+        raise RpeeError("what is stored on it is damaged. Write the file again.") from None
+    fields = list(_plain_user_data(doc))
+    if len(fields) < len(doc.user_data):
+        ledger.change("left out user data on tokens or spans, or that JSON cannot hold", documents=1)
+    for name, value in fields:
+        meta = record.setdefault("meta", {})
+        while name in meta:
+            name = f"_{name}"
+        meta[name] = value
+    return record
+
+
+def _plain_user_data(doc: Doc) -> Iterator[tuple[str, Any]]:
+    for key, value in doc.user_data.items():
+        match key:
+            case str(name) | ("._.", str(name), None, None):  # the second is doc._.name
+                with suppress(TypeError, ValueError):
+                    yield name, json.loads(json.dumps(value, allow_nan=False))
 
 
 def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:
@@ -64,12 +89,13 @@ def blank_pipeline(lang: str) -> Language:
         ) from None
 
 
-def _docs_in(path: Path) -> Iterator[Doc]:
+def docs_in(path: Path) -> Iterator[tuple[str, Doc]]:
+    """Each doc with its place."""
+    # Without the getters no token would know that it is white space.
+    vocab = Vocab(lex_attr_getters={IS_SPACE: str.isspace})
     try:
-        # Without the getters no token would know that it is white space.
-        yield from (
-            DocBin().from_bytes(path.read_bytes()).get_docs(Vocab(lex_attr_getters={IS_SPACE: str.isspace}))
-        )
+        for number, doc in enumerate(DocBin().from_bytes(path.read_bytes()).get_docs(vocab), 1):
+            yield f"{path}, document {number}", doc
     except OSError as error:
         raise RpeeError(f"{path}: {error.strerror}. Give the path of a file that can be read.") from None
     except Exception:  # spaCy lets through whatever zlib, msgpack and numpy raise

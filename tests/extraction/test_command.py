@@ -145,6 +145,27 @@ def test_ctrl_c_is_quiet_and_leaves_the_former_file(extract, save, name):
     assert sorted(os.listdir()) == ["a.txt", name] and Path(name).read_text() == "former"
 
 
+def denied(*arguments):
+    raise PermissionError(errno.EACCES, "Access is denied")
+
+
+def test_an_output_that_is_open_elsewhere_shows_before_the_model_loads(extract, save, loads, monkeypatch):
+    names = save("a.txt", "Hi"), "-o", save("b.csv", "former")
+    monkeypatch.setattr(Path, "open", denied)
+    with pytest.raises(RpeeError, match="b.csv is open in another program"):
+        extract(*names)
+    assert not loads
+
+
+def test_an_output_that_is_opened_during_the_run_does_not_lose_it(extract, save, monkeypatch):
+    monkeypatch.setattr(os, "replace", denied)
+    with pytest.raises(RpeeError, match="b.csv could not be replaced") as caught:
+        extract(save("a.txt", "Ann bought hats"), "-o", save("b.csv", "former"))
+    (kept,) = Path().glob("b.*.csv")
+    assert kept.name in str(caught.value) and table_in(kept)[0]["Buyer"] == "Ann"
+    assert Path("b.csv").read_text() == "former"
+
+
 def test_a_closed_pipe_is_quiet(extract, save, monkeypatch):
     def closed(*arguments):
         raise BrokenPipeError(errno.EPIPE, "Broken pipe")

@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from spacy_rpee import RpeeError
@@ -23,6 +23,8 @@ SAVED = {
     "sep line": "sep=;\n" + SEMICOLONS,
     "titles": "News, week 3;;\nExported;today;\n;;\n" + SEMICOLONS,
     "title with a usual name": "Article;;\n" + SEMICOLONS,
+    "title with a date": "Report;;2024\n" + SEMICOLONS,
+    "bare title with a usual name": "Article\n" + COMMAS,
     "empty rows": "\n,,\n" + COMMAS.replace("2020\n", "2020\n,,\n\n  \n") + ",,\n",
     "header case": COMMAS.replace("id,text", " ID , Article Text "),
     "empty columns": COMMAS.replace("Year", "Year,,").replace("2020", "2020,,,,"),
@@ -66,6 +68,14 @@ def test_repeated_and_missing_names_keep_their_cells(save, read):
     [
         ("Nr;Inhalt\n1;Hallo\n", "line 1: no column.*'Nr', 'Inhalt'.*--text-column"),
         ("Inhalt,kind\nHallo,text\n", "line 1: no column"),
+        (",kind,summary\n0,article,Acme recalled cars.\n1,article,x", "line 1: no column"),
+        (",kind,summary\na,article,Acme\nb,article,x", "line 1: no column"),
+        ("Nr;Beschreibung;Art\n1;Acme;\n2;Orvex;Text\n3;Rebels;Bild", "line 1: no column"),
+        ("Nr;Beschreibung;Art\na;Acme;\nb;Orvex;Text\nc;Rebels;Bild", "line 1: no column"),
+        ("Nr;Beschreibung;Art\n\n2;Orvex;Text\n", "line 1: no column"),
+        ("Nr;Beschreibung\n1;Call, text, or write\n", "line 1: no column"),
+        ("Inhalt\nCall, text, or write to us.\n", "line 1: no column"),
+        ("Article,Summary\n17,Acme\nn/a,Orvex\nA-19,Rebels\n", "'Article' holds numbers.*--text-column"),
         ("1,Orvex bought it.\n2,Then it sank.\n", "no header"),
         ("body,content\na,b\n", "could be in 'body', 'content'"),
         ("text,text\na,b\n", "--text-column text_2"),
@@ -93,6 +103,39 @@ def test_one_column_keeps_its_commas(save, read):
 def test_tsv_without_quoting(save, read):
     records, _ = read(save("a.tsv", 'id\ttext\n1\t"We left\n2\t"No," she said\n'))
     assert [record["text"] for record in records] == ['"We left', '"No," she said']
+
+
+def test_a_quotation_over_several_rows_of_tsv(save, read):
+    save("a.tsv", 'id\ttext\n1\t"We will.\n2\tAcme launched.\n\n3\tIt is right."\n4\tDone.')
+    records, said = read("a.tsv")
+    assert [record["text"] for record in records] == ['"We will.', "Acme launched.", 'It is right."', "Done."]
+    assert not said
+
+
+@pytest.mark.parametrize("row", ["Call, text, or write to us.", "Call, text, or write"])
+def test_a_sentence_is_not_a_header(save, read, row):
+    records, said = read(save("a.csv", f"Content\n{row}\nIt sank."), save("b.csv", f"Content\n{row}"))
+    assert [record["text"] for record in records] == [row, "It sank.", row]
+    assert said == ["The text is read from the column 'Content'. For another, give --text-column."]
+
+
+@pytest.mark.parametrize("title", ["Article", "News, week 3", "Report,,2024", "Made by,Ann,today\n"])
+@pytest.mark.parametrize("separator", [",", ", "])
+def test_titles_above_a_header_without_an_id(save, read, title, separator):
+    save("a.csv", f"{title}\n" + "Name,Text,2020\nAnn,It sank.,3\n".replace(",", separator))
+    assert read("a.csv")[0] == [{"id": "a-1", "text": "It sank.", "meta": {"Name": "Ann", "2020": "3"}}]
+
+
+def test_numbers_are_text_if_the_user_says_so(save, read):
+    assert read(save("a.csv", "Article\n17"), text_column="Article") == ([{"id": "a-1", "text": "17"}], [])
+
+
+@pytest.mark.parametrize("cell", [r'"He said \"no\"."', r'"He said \"no\", and left."', r'"A 5\", B 6"'])
+@pytest.mark.parametrize("separator", ",\t")
+def test_quotation_marks_escaped_with_a_backslash_are_named(save, read, cell, separator):
+    records, (message,) = read(save("a.csv", f'id{separator}text\n1{separator}{cell}\n2{separator}"C:\\"\n'))
+    assert records == [{"id": "2", "text": "C:\\"}]
+    assert "line 2: a backslash" in message
 
 
 def test_bad_rows_are_reported_by_line_and_the_rest_are_read(save, read):
@@ -140,6 +183,9 @@ cells = st.text("ab é\"',;\t\n=", max_size=12).map(lambda text: f"x{text}x")
 @given(st.lists(st.tuples(cells, cells), max_size=4), st.sampled_from(",;\t|"), st.booleans())
 def test_what_the_csv_module_writes_reads_back(save, read, rows, separator, quote_all):
     file = io.StringIO()
+    # In TSV, lines that all have the header's width are rows, whatever their quotation marks.
+    for lines in ("\t".join(row).split("\n") for row in rows if separator == "\t"):
+        assume(len(lines) == 1 or any(line.count("\t") != 1 for line in lines if line.strip()))
     quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
     csv.writer(file, delimiter=separator, quoting=quoting).writerows([("text", "note"), *rows])
     records, _ = read(save("a.csv", file.getvalue()))

@@ -4,6 +4,8 @@ import json
 import pyarrow
 import pyarrow.parquet
 import pytest
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 
 from spacy_rpee import RpeeError
 from spacy_rpee.extraction import sources
@@ -128,3 +130,63 @@ def test_parquet(save, read):
 def test_docbin(save, read):
     write_corpus([{"text": "It sold", "events": [SALE]}], "a.spacy")
     assert read("a.spacy")[0] == [{"id": "a-1", "text": "It sold", "events": [SALE]}]
+
+
+def test_a_docbin_from_elsewhere_keeps_what_it_has_and_outlives_a_bad_doc(save, read):
+    doc = Doc(Vocab(), words=["re-called", "it", "Go"], sent_starts=[True, False, True])
+    doc.user_data = {"tags": ["a"], ("._.", "source", None, None): "x", ("._.", "norm", 0, None): "y"}
+    long, last = Doc(doc.vocab, words=["x" * 1000] * 1001), Doc(doc.vocab, words=["Last"])
+    DocBin(docs=[doc, long, last], store_user_data=True).to_disk("a.spacy")
+    (first, third), (skipped, note) = read("a.spacy")
+    assert (first["tokens"], first["sentences"]) == ([[0, 9], [10, 12], [13, 15]], [[0, 12], [13, 15]])
+    assert (first["meta"], third["id"]) == ({"tags": ["a"], "source": "x"}, "a-3")
+    assert "Skipped a.spacy, document 2" in skipped and "left out user data" in note
+
+
+def test_partitioned_parquet_keeps_the_columns_in_its_folders(save, read):
+    table = pyarrow.table({"id": [1, 2], "text": ["A", "B"], "year": [2023, 2024], "desk": ["a/b", None]})
+    pyarrow.parquet.write_to_dataset(table, "news", partition_cols=["year", "desk"])
+    assert [record["meta"] for record in read("news")[0]] == [
+        {"year": "2023", "desk": "a/b"},
+        {"year": "2024", "desk": None},
+    ]
+
+
+def test_article_numbers_are_not_text_in_any_format(save, read):
+    pyarrow.parquet.write_table(pyarrow.table({"Article": ["17"]}), "a.parquet")
+    records, said = read("a.parquet", save("b.jsonl", lines({"Article": "17"})), save("c.txt", "C"))
+    assert len(records) == 1 and ["holds numbers" in message for message in said] == [True, True]
+
+
+@pytest.mark.parametrize("others", [[], [SALE]])
+def test_a_slip_in_the_labels_is_named(save, read, others):
+    slip = {"text": "It sold", "events": [*others, {"type": "Sale", "triger": "sold"}]}
+    clicks = {"events": [{"type": "click", "at": 3}]}
+    records, (message,) = read(save("a.jsonl", lines(slip, {"text": "B", **clicks})))
+    assert "line 1" in message and "'triger'. Did you mean 'trigger'" in message
+    assert records == [{"id": "a-2", "text": "B", "meta": clicks}]
+
+
+def test_the_first_line_settles_the_text_key(save, read):
+    save("a.jsonl", lines({"body": "A"}, {"message": "Not found"}, {"Body": "C", "text": "c"}))
+    records, (note, skipped) = read("a.jsonl")
+    assert [record["text"] for record in records] == ["A", "C"]
+    assert "from the key 'body'" in note and "line 2: it has no key 'body'" in skipped
+
+
+@pytest.mark.parametrize("field", [{"_id": {"$oid": "abc"}}, {"id": [1, 2]}])
+def test_an_id_that_is_not_one_value_stays_in_meta(save, read, field):
+    save("a.jsonl", lines({"text": "A", **field}))
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist([{"text": "A", **field}]), "a.parquet")
+    assert read("a.jsonl")[0] == read("a.parquet")[0] == [{"id": "a-1", "text": "A", "meta": field}]
+
+
+@pytest.mark.parametrize(
+    "text", ["Story:\tAcme recall\nDate:\tMonday\n", "Story\tAcme recall\nIt recalled cars.\nIt sank.\n"]
+)
+def test_a_labelled_first_line_is_not_a_header(save, read, text):
+    assert read(save("a.txt", text)) == ([{"id": "a", "text": text}], [])
+
+
+def test_a_table_in_a_text_file_needs_no_id(save, read):
+    assert [record["text"] for record in read(save("a.txt", "Text\tYear\nA\t1\nB\t2\n"))[0]] == ["A", "B"]

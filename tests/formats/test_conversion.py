@@ -55,7 +55,9 @@ def test_tokens_that_a_doc_cannot_hold_are_counted(tmp_path):
 def test_docbin_from_elsewhere_is_unlabelled_text(tmp_path):
     DocBin(docs=[spacy.blank("xx")("Mira sold it.")]).to_disk(tmp_path / "a.spacy")
     assert "There are no events" in convert(tmp_path / "a.spacy", tmp_path / "a.jsonl").report()
-    assert records_in(tmp_path / "a.jsonl") == [{"text": "Mira sold it."}]
+    assert records_in(tmp_path / "a.jsonl") == [
+        {"text": "Mira sold it.", "tokens": [[0, 4], [5, 9], [10, 12], [12, 13]]}
+    ]
 
 
 @pytest.mark.parametrize("content", [b"", b'{"text": "a"}', zlib.compress(srsly.msgpack_dumps({"a": 1}))])
