@@ -109,6 +109,9 @@ commands:
         --adapters --device ${vars.device} --output "${vars.work}/en_rpee/model"
         --set components.rpee_encoder.model.adapter_rank=16
         --set components.rpee_encoder.model.frozen_layers=6
+        --set components.rpee_arguments.max_length=10
+        --set components.rpee_arguments.threshold=0.4
+        --set components.rpee_arguments.further_threshold=0.9
         --set method.hidden_width=384
         --set phases.sesa_epochs=0 --set phases.epochs=3.5 --set phases.evaluations=2
         --set training.batcher.size=12 --set training.batcher.negative_ratio=null

@@ -15,6 +15,7 @@ PACKAGE = Path(__file__).with_name("en_rpee") / "en_rpee"
 def main(model: Path) -> None:
     nlp = spacy.load(model)
     nlp.meta.update(read_json(PACKAGE / "meta.json"))
+    nlp.meta.pop("performance", None)  # dev scores; the model card has the test figures
     # The words of the training text are of no use to the pipeline, and are not all ours to publish.
     with whole_folder(PACKAGE / "pipeline", "pipeline") as draft:
         nlp.to_disk(draft)

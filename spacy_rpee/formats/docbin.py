@@ -52,10 +52,10 @@ def record_of(doc: Doc, ledger: Ledger) -> Record:
 
 def _plain_user_data(doc: Doc) -> Iterator[tuple[str, Any]]:
     for key, value in doc.user_data.items():
-        match key:
-            case str(name) | ("._.", str(name), None, None):  # the second is doc._.name
-                with suppress(TypeError, ValueError):
-                    yield name, json.loads(json.dumps(value, allow_nan=False))
+        is_extension = isinstance(key, tuple) and len(key) == 4 and key[::2] == ("._.", None)  # of the doc
+        if isinstance(name := key[1] if is_extension else key, str):
+            with suppress(TypeError, ValueError):
+                yield name, json.loads(json.dumps(value, allow_nan=False))
 
 
 def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:

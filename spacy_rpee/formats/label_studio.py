@@ -115,7 +115,7 @@ def _text_keys(placed: Iterable[tuple[str, Any]], ledger: Ledger) -> list[str]:
     """
     quoted: Counter[str] = Counter()
     lengths: Counter[str] = Counter()
-    targets = set()
+    targets: set[Any] = set()
     for place, raw in placed:
         with expecting("label-studio", place, raw):
             if isinstance(raw, dict) and "data" not in raw and "annotation_id" in raw:

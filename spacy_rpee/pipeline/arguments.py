@@ -21,7 +21,7 @@ from ..records import ArgumentRecord, EventRecord, offsets, span_at
 from ..schema import Schema, learn_schema, roles_of
 from ..scoring import score_arguments
 from .encoder import ASSIGNS_STATES
-from .head import HeadPipe, Lesson, docs_of, gold_in, model_config, rounded
+from .head import HeadPipe, Lesson, check_threshold, docs_of, gold_in, model_config, rounded
 
 # Tokens either side of a trigger. Without a limit, text with no punctuation would take quadratic time.
 REACH = 150
@@ -47,6 +47,8 @@ class ArgumentExtractor(HeadPipe):
     #: The most tokens in an argument; None for no limit.
     max_length: int | None = None
     decoder = "pairs"
+    #: The least score of a role's fillers after its best one; None for the role's own threshold.
+    further_threshold: float | None = None
 
     @property
     def schema(self) -> Schema:
@@ -131,12 +133,19 @@ class ArgumentExtractor(HeadPipe):
         for index, doc in enumerate(docs):
             if storage.has_events(doc):
                 events: list[EventRecord] = [
-                    {**event, "arguments": sorted(answers[ask(layout, index, event)], key=offsets)}
+                    {**event, "arguments": self._kept(answers[ask(layout, index, event)])}
                     if event["type"] in reported
                     else event
                     for event in storage.stored_events(doc)
                 ]
                 storage.store_events(doc, events)
+
+    def _kept(self, arguments: list[ArgumentRecord]) -> list[ArgumentRecord]:
+        best = {one["role"]: one for one in sorted(arguments, key=lambda one: one["score"])}
+        least = self.further_threshold or 0
+        return sorted(
+            (one for one in arguments if one is best[one["role"]] or one["score"] >= least), key=offsets
+        )
 
     def lesson(self, examples: Sequence[Example], layout: Layout) -> Lesson:
         roles = self.decided_labels
@@ -190,6 +199,7 @@ def make_argument_scorer() -> Callable:
         "model": model_config("spacy_rpee.Arguments.v1"),
         "threshold": None,
         "types": None,
+        "further_threshold": None,
         "max_length": None,
         "decoder": "pairs",
         "scorer": {"@scorers": "spacy_rpee.argument_scorer.v1"},
@@ -202,6 +212,7 @@ def make_arguments(
     model: Model,
     threshold: float | None,
     types: list[str] | None,
+    further_threshold: float | None,
     max_length: int | None,
     decoder: str,
     scorer: Callable | None,
@@ -212,4 +223,6 @@ def make_arguments(
         raise RpeeError(f"There is no decoder {decoder!r}. {suggest(decoder, ARGUMENT_DECODERS)}")
     pipe = ArgumentExtractor(nlp.vocab, model, name=name, threshold=threshold, scorer=scorer)
     pipe.types, pipe.max_length, pipe.decoder = types, max_length, decoder
+    check_threshold(further_threshold)
+    pipe.further_threshold = further_threshold
     return pipe

@@ -1,0 +1,66 @@
+"""The installed en_rpee, with its real weights. The first run downloads its base encoder."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+
+from spacy_rpee.schema import read_schema
+
+ROOT = Path(__file__).parents[2]
+
+pytestmark = pytest.mark.skipif(
+    not spacy.util.is_package("en_rpee") and not os.environ.get("CI"), reason="pip install ./project/en_rpee"
+)
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    return spacy.load("en_rpee")
+
+
+def found(doc):
+    return [(event.type, {one.role: one.span.text for one in event.arguments}) for event in doc._.events]
+
+
+def test_it_is_small_and_has_the_whole_schema(nlp):
+    files = [path for path in (ROOT / "project/en_rpee/en_rpee").rglob("*") if path.is_file()]
+    assert sum(path.stat().st_size for path in files) < 15_000_000
+    assert nlp.get_pipe("rpee_arguments").schema == read_schema(ROOT / "corpora/schemas/news.json")
+
+
+def test_two_events_share_a_place(nlp):
+    (die, died), (attack, fired) = found(
+        nlp("In Baghdad, a cameraman died when an American tank fired on the Palestine Hotel.")
+    )
+    assert (die, attack) == ("Life:Die", "Conflict:Attack")
+    assert (died["Victim"], died["Place"], fired["Place"]) == ("a cameraman", "Baghdad", "Baghdad")
+
+
+def test_fired_has_another_sense(nlp):
+    assert [label for label, _ in found(nlp("The board fired its chief executive."))] == [
+        "Personnel:End-Position"
+    ]
+
+
+def test_two_arrests_keep_their_own_person(nlp):
+    doc = nlp("Police arrested Mara Lind on Monday and detained Tom Vos on Friday.")
+    assert [roles["Person"] for _, roles in found(doc)] == ["Mara Lind", "Tom Vos"]
+
+
+def test_a_headline_in_capitals(nlp):
+    assert [label for label, _ in found(nlp("REBELS ATTACK AIRPORT, KILL TWO GUARDS"))] == [
+        "Conflict:Attack",
+        "Life:Die",
+    ]
+
+
+def test_once_downloaded_it_loads_offline_from_any_folder_with_no_import(nlp, tmp_path):
+    code = (
+        "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('rpee'); print(nlp('Lind resigned.')._.events)"
+    )
+    offline = {**os.environ, "HF_HUB_OFFLINE": "1"}
+    assert b"End-Position" in subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=offline)
