@@ -21,7 +21,8 @@ lint: $(VENV)/installed-dev
 $(VENV)/installed: setup.py $(wildcard project/en_rpee/en_rpee/pipeline/meta.json)
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet torch==2.13.0
-	$(BIN)/python -m pip install --quiet --editable ".[project]" ./project/en_rpee
+	$(BIN)/python -m pip install --quiet --editable ".[project]"
+	$(BIN)/python -m pip install --quiet ./project/en_rpee
 	touch $@
 
 $(VENV)/installed-dev: $(VENV)/installed
