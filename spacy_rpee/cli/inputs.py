@@ -14,7 +14,7 @@ from spacy.tokens import Doc
 from ..errors import RpeeError
 from ..extraction import Document, InputOptions, Inputs, Report, run_pipeline
 from ..extraction.readers import SUFFIXES
-from ..extraction.report import counted
+from ..phrases import counted
 from ..reading import STDIN
 from .options import messages
 

@@ -15,9 +15,9 @@ from ..defaults import DEFAULT_MODEL
 from ..docs import to_record
 from ..errors import RpeeError, located
 from ..extraction import Document, InputOptions, Report, run_pipeline
-from ..extraction.report import counted
 from ..formats import read_corpus
 from ..pairing import pair_with_gold
+from ..phrases import counted
 from ..reading import ENCODING, STDIN, name_of
 from ..records import Record
 from ..render import render

@@ -8,10 +8,10 @@ from itertools import chain, count, repeat
 
 from ..errors import RpeeError, located
 from ..limits import MAX_TEXT_CHARACTERS
+from ..phrases import counted
 from ..reading import line_of, name_of
 from .columns import Columns, bare, check_text_column, choose_columns, distinct
 from .header import Header, find_header
-from .report import counted
 from .sources import Document, Source
 
 MAX_CELL_CHARACTERS = 8 * MAX_TEXT_CHARACTERS

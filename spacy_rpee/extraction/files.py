@@ -9,9 +9,10 @@ from pathlib import Path
 
 from ..errors import RpeeError
 from ..formats.folders import files_in
+from ..phrases import counted
 from ..reading import STDIN
 from .readers import SUFFIXES, input_format
-from .report import Report, counted
+from .report import Report
 
 
 def find_files(paths: Sequence[Path], format_name: str | None, report: Report) -> list[tuple[Path, str]]:

@@ -13,12 +13,12 @@ from ..errors import RpeeError, suggest
 from ..formats import Ledger, Options
 from ..formats.ledger import counts_of
 from ..formats.registry import FORMATS, Format, format_named
+from ..phrases import counted
 from ..reading import STDIN
 from ..records import Record
 from ..writing import check_apart, check_replaceable, check_unlocked
 from .inputs import Inputs
 from .parquet import require_pyarrow, write_parquet
-from .report import counted
 from .rows import Row, Rows, Table, sentence_offsets
 from .spreadsheets import write_csv
 

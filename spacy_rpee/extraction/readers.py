@@ -6,12 +6,12 @@ from itertools import chain
 
 from ..errors import RpeeError, located, suggest
 from ..formats import Ledger, docbin
+from ..phrases import counted
 from ..reading import STDIN, name_of
 from .delimited import first_lines, read_delimited
 from .header import looks_like_table
 from .objects import read_objects
 from .parquet import read_parquet
-from .report import counted
 from .sources import Document, Source
 from .texts import read_each_line, read_whole
 

@@ -20,7 +20,3 @@ class Report:
     def fail(self, message: str) -> None:
         self.n_failures += 1
         self.say(f"Skipped {message}")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -8,10 +8,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
+from ..phrases import counted
 from ..reading import STDIN
 from ..writing import whole_file
 from .columns import as_text
-from .report import Report, counted
+from .report import Report
 from .rows import Row
 
 _EXCEL_CELL_CHARACTERS = 32_767

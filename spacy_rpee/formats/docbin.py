@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-from spacy.attrs import IS_SPACE
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
@@ -91,10 +90,8 @@ def blank_pipeline(lang: str) -> Language:
 
 def docs_in(path: Path) -> Iterator[tuple[str, Doc]]:
     """Each doc with its place."""
-    # Without the getters no token would know that it is white space.
-    vocab = Vocab(lex_attr_getters={IS_SPACE: str.isspace})
     try:
-        for number, doc in enumerate(DocBin().from_bytes(path.read_bytes()).get_docs(vocab), 1):
+        for number, doc in enumerate(DocBin().from_bytes(path.read_bytes()).get_docs(Vocab()), 1):
             yield f"{path}, document {number}", doc
     except OSError as error:
         raise RpeeError(f"{path}: {error.strerror}. Give the path of a file that can be read.") from None

@@ -6,9 +6,10 @@ from typing import Any
 from rich.cells import cell_len, set_cell_size
 
 from ..formats.ledger import plain_table
+from ..phrases import counted
 from .ceiling import CAUSES
 from .labels import RARE_BELOW
-from .phrases import counted, first_few, percent, printable, quoted, with_counts
+from .phrases import first_few, percent, printable, quoted, with_counts
 
 _EXAMPLES = 10
 _CEILINGS = {

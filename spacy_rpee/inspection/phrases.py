@@ -5,10 +5,6 @@ from collections.abc import Iterable, Mapping
 _LONGEST_QUOTE = 60
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def printable(text: str) -> str:
     """With escapes for what a terminal would obey or hide."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

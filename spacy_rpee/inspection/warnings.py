@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Doc
 
+from ..phrases import counted
 from .ceiling import CAUSES, Ceiling, measure_ceiling
 from .labels import RARE_BELOW, Labels, rare
 from .lookalikes import find_lookalikes
 from .overlap import find_overlap
-from .phrases import counted, first_few, percent, printable, quoted, with_counts
+from .phrases import first_few, percent, printable, quoted, with_counts
 
 _FEW = 4
 

@@ -16,6 +16,7 @@ from spacy.tokens import Doc, Span
 from ..docs import to_record
 from ..errors import RpeeError, located
 from ..pairing import pair_with_gold
+from ..phrases import counted
 from ..records import Record, parse_record
 from ..writing import whole_file
 from .comparison import OUTCOMES, Marked, compare
@@ -60,17 +61,17 @@ def render(docs: Documents, *, gold: Documents | None = None, title: str = "Even
         events = list(map(compare, records, partners))
         if unlabelled := sum(partner is None or "events" not in partner for partner in partners):
             notes.append(
-                f"Not judged, for want of gold with the same text: {_count(unlabelled, 'document')}."
+                f"Not judged, for want of gold with the same text: {counted(unlabelled, 'document')}."
             )
         if unused := len(gold_records) - sum(partner is not None for partner in partners):
-            notes.append(f"Left out, for want of predictions: {_count(unused, 'gold document')}.")
+            notes.append(f"Left out, for want of predictions: {counted(unused, 'gold document')}.")
     every = [event for own in events for event in own]
     for event in every:
         # A NaN from pandas is not JSON, and would stop the page's script.
         if "attributes" in event:
             event["attributes"] = {name: str(value) for name, value in event["attributes"].items()}
     types = Counter(event[key] for event in every for key in ("type", "expected") if key in event)
-    summary = f"{_count(len(every), 'event')} in {_count(len(records), 'document')}"
+    summary = f"{counted(len(every), 'event')} in {counted(len(records), 'document')}"
     page = Page(
         _template().render(
             title=title,
@@ -100,10 +101,6 @@ def _records(docs: Documents, what: str) -> list[Record]:
                 raise RpeeError(f"render takes docs or records, not {type(item).__name__}. Pass {remedy}.")
             records.append(to_record(item) if isinstance(item, Doc) else parse_record(item))
     return records
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 @cache
