@@ -9,6 +9,7 @@ from typing import Any, cast
 from spacy.tokens import Doc, Span, Token
 
 from . import storage
+from .attributes import Attributes, is_actual, respelled
 from .errors import RpeeError
 from .records import EventRecord, extent_of, parse_events
 
@@ -84,6 +85,16 @@ class Event(_View):
     @property
     def cluster(self) -> str | int | None:
         return self.get("cluster")
+
+    @property
+    def attributes(self) -> Attributes:
+        """Names to values, such as {"realis": "negated"}. What is not among them is unknown."""
+        return respelled(self.get("attributes", {}))
+
+    @property
+    def is_actual(self) -> bool | None:
+        """Whether it happened, rather than being denied, planned or feared. None if that was not judged."""
+        return is_actual(self)
 
     def __repr__(self) -> str:
         return f"{self.type}({', '.join([repr(self['trigger']['text']), *map(repr, self.arguments)])})"

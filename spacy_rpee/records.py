@@ -6,6 +6,7 @@ from functools import cache, partial
 from numbers import Integral, Real
 from typing import Any, NotRequired, TypedDict, cast
 
+from .attributes import Attributes, respelled
 from .errors import RpeeError, located, suggest
 from .limits import check_text_length
 from .quotes import find_quote
@@ -28,7 +29,7 @@ class EventRecord(TypedDict):
     arguments: list[ArgumentRecord]
     score: NotRequired[float]
     cluster: NotRequired[str | int]
-    attributes: NotRequired[dict[str, str | int | float | bool]]
+    attributes: NotRequired[Attributes]
 
 
 class Annotated(TypedDict, total=False):
@@ -148,7 +149,7 @@ def _event(raw: object, text: str, find: _Finder) -> EventRecord:
             for name, value in attributes.items()
         ):
             raise RpeeError('"attributes" must map names to plain values, as in {"realis": "negated"}.')
-        event["attributes"] = dict(attributes)
+        event["attributes"] = respelled(attributes)
     return cast(EventRecord, event)
 
 
