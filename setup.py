@@ -25,6 +25,7 @@ setup(
         "rich>=13",
         "jinja2>=3.1",
         "defusedxml>=0.7",
+        "filelock>=4.7",
     ],
     extras_require={
         "project": ["build"],
@@ -40,6 +41,7 @@ setup(
             "sesa_classifier = spacy_rpee.pipeline.sesa:make_sesa",
             "rpee_triggers = spacy_rpee.pipeline.triggers:make_triggers",
             "rpee_arguments = spacy_rpee.pipeline.arguments:make_arguments",
+            "rpee_attributes = spacy_rpee.pipeline.attributes:make_attributes",
             "rpee_cleaner = spacy_rpee.pipeline.cleaner:make_cleaner",
         ],
         "spacy_readers": ["spacy_rpee.Corpus.v1 = spacy_rpee.training.corpus:create_corpus"],
