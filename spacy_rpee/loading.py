@@ -11,9 +11,10 @@ from spacy.util import get_installed_models
 
 from .defaults import DEFAULT_MODEL
 from .errors import RpeeError
-from .models.encoder import EncoderShim
+from .models.encoder import EncoderShim, check_precision
 from .models.shim import shims_of
 from .pipeline.arguments import ArgumentExtractor
+from .pipeline.attributes import AttributeClassifier
 from .pipeline.head import HeadPipe, check_threshold, select_types
 from .pipeline.saving import SavedAsFiles
 from .pipeline.triggers import TriggerDetector
@@ -27,12 +28,13 @@ def load_pipeline(
     device: str = "auto",
     types: Iterable[str] | None = None,
     threshold: float | None = None,
+    precision: str | None = None,
 ) -> Language:
     """Like `spacy.load`, with a device, and errors that say what to do."""
     resolve_device(device)
     nlp = load_event_pipeline(model)
-    choose(nlp, types=types, threshold=threshold)
     to_device(nlp, device)
+    choose(nlp, types=types, threshold=threshold, precision=precision)
     return nlp
 
 
@@ -60,19 +62,30 @@ def components_of(nlp: Language, kind: type[PipeT]) -> Iterator[PipeT]:
             yield from components_of(inner, kind)
 
 
-def choose(nlp: Language, *, types: Iterable[str] | None = None, threshold: float | None = None) -> None:
-    """Report only some event types, or use one threshold for triggers in place of the tuned ones."""
+def choose(
+    nlp: Language,
+    *,
+    types: Iterable[str] | None = None,
+    threshold: float | None = None,
+    precision: str | None = None,
+) -> None:
+    """Report only some event types, use one threshold for all triggers, or predict in another precision."""
     check_threshold(threshold)
     if types is not None:
         labels = {label: None for pipe in components_of(nlp, HeadPipe) for label in pipe.labels}
         types = select_types([types] if isinstance(types, str) else types, list(labels))
     _set_choice(nlp, types, threshold)
+    if precision is not None:
+        check_precision(precision)
+        for shim, config in _encoders(nlp):
+            shim.set_precision(precision)
+            config["precision"] = precision
 
 
 def _set_choice(nlp: Language, types: list[str] | None, threshold: float | None) -> None:
     for name, pipe in nlp.pipeline:
         changes: dict[str, Any] = {}
-        if types is not None and isinstance(pipe, TriggerDetector | ArgumentExtractor):
+        if types is not None and isinstance(pipe, TriggerDetector | ArgumentExtractor | AttributeClassifier):
             changes["types"] = [label for label in pipe.labels if label in types]
         if threshold is not None and isinstance(pipe, TriggerDetector):
             changes["threshold"] = threshold
@@ -81,7 +94,7 @@ def _set_choice(nlp: Language, types: list[str] | None, threshold: float | None)
             nlp.get_pipe_config(name)[key] = value  # so that the choice is saved
         if isinstance(inner := getattr(pipe, "inner", None), Language):
             _set_choice(inner, types, threshold)
-            nlp.get_pipe_config(name).update(types=None, threshold=None)  # the inner config now holds both
+            nlp.get_pipe_config(name).update(types=None, threshold=None, precision=None)  # now the inner's
 
 
 def resolve_device(device: str) -> torch.device:
@@ -103,10 +116,32 @@ def to_device(nlp: Language, device: str) -> None:
 
 def include_base(nlp: Language) -> None:
     """From now on, save the base encoder with the adapters, so that loading needs no network and no cache."""
+    for shim, config in _encoders(nlp):
+        shim.save_base = config["save_base"] = True
+
+
+def precision_of(nlp: Language) -> str:
+    """What the pipeline predicts in on its device, with "auto" resolved."""
+    names = {str(shim.module.prediction_type).removeprefix("torch.") for shim, _ in _encoders(nlp)}
+    return ", ".join(sorted(names))
+
+
+def attributes_of(nlp: Language) -> dict[str, list]:
+    """Each attribute that the pipeline judges, with its values."""
+    found: dict[str, list] = {}
+    for pipe in components_of(nlp, AttributeClassifier):
+        for name, values in pipe.attributes.items():
+            found[name] = list(dict.fromkeys([*found.get(name, []), *values]))
+    return found
+
+
+def _encoders(nlp: Language) -> Iterator[tuple[EncoderShim, dict[str, Any]]]:
+    """Each encoder, with its block of the config."""
     for name, component in nlp.pipeline:
-        if isinstance(component, SavedAsFiles):
+        if isinstance(inner := getattr(component, "inner", None), Language):
+            yield from _encoders(inner)
+        elif isinstance(component, SavedAsFiles):
             for shim in shims_of(component.model):
                 if isinstance(shim, EncoderShim):
-                    shim.save_base = True
                     model = nlp.get_pipe_config(name)["model"]
-                    model.get("tok2vec", model)["save_base"] = True
+                    yield shim, model.get("tok2vec", model)

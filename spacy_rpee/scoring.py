@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Collection, Iterable, Iterator, Set
 from typing import Any
 
 from spacy.scorer import PRFScore
@@ -10,6 +10,7 @@ from spacy.training import Example
 
 from . import storage
 from .coverage import Coverage
+from .polysemy import trigger_word
 from .records import Annotated, EventRecord, offsets
 
 # What must agree for a match.
@@ -27,7 +28,10 @@ Mention = dict[str, Any]
 class EventScorer:
     """Counts matches one text at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, polysemous: Collection[str] | None = None) -> None:
+        """Given the polysemous trigger words, it also scores TC on those and on the rest apart."""
+        self._polysemous = None if polysemous is None else set(polysemous)
+        self.by_polysemy = {"trig_c_polysemous": PRFScore(), "trig_c_other": PRFScore()}
         self.totals = {name: PRFScore() for name in (*TRIGGER_METRICS, *ARGUMENT_METRICS)}
         self.per_type: dict[str, PRFScore] = defaultdict(PRFScore)  # as trig_c
         self.per_role: dict[str, PRFScore] = defaultdict(PRFScore)  # as arg_c
@@ -47,6 +51,9 @@ class EventScorer:
             or (event["type"], offsets(event["trigger"])) in gold_triggers
         ]
         self._count(TRIGGER_METRICS, list(_triggers(judged)), list(_triggers(gold)))
+        if self._polysemous is not None:
+            for score, wanted in zip(self.by_polysemy.values(), (True, False), strict=True):
+                score.score_set(self._typed_triggers(judged, wanted), self._typed_triggers(gold, wanted))
         gold_arguments = list(_arguments(gold))
         labelled = {tuple(mention.values()) for mention in gold_arguments}
         arguments = [
@@ -55,6 +62,12 @@ class EventScorer:
             if coverage.has_role(mention["role"]) or tuple(mention.values()) in labelled
         ]
         self._count(ARGUMENT_METRICS, arguments, gold_arguments)
+
+    def _typed_triggers(self, events: list[EventRecord], polysemous: bool) -> set[tuple]:
+        chosen = (
+            event for event in events if (trigger_word(event) in (self._polysemous or ())) == polysemous
+        )
+        return {(event["type"], offsets(event["trigger"])) for event in chosen}
 
     def _count(self, metrics: dict[str, Any], predicted: list[Mention], gold: list[Mention]) -> None:
         tables = {"trig_c": ("type", self.per_type), "arg_c": ("role", self.per_role)}
@@ -66,7 +79,12 @@ class EventScorer:
                 _count_by_label(table, found, wanted, keys.index(label_key))
 
     def trigger_scores(self) -> dict[str, Any]:
-        return self._report(TRIGGER_METRICS, "trig_per_type", self.per_type)
+        scores = self._report(TRIGGER_METRICS, "trig_per_type", self.per_type)
+        for name, score in self.by_polysemy.items():
+            if score.tp + score.fn:
+                scores |= {f"{name}_{part}": value for part, value in _prf(score).items()}
+                scores[f"{name}_gold"] = score.tp + score.fn
+        return scores
 
     def argument_scores(self) -> dict[str, Any]:
         return self._report(ARGUMENT_METRICS, "arg_per_role", self.per_role)
@@ -76,8 +94,8 @@ class EventScorer:
         return scores if self.texts else dict.fromkeys(scores)
 
 
-def count_examples(examples: Iterable[Example]) -> EventScorer:
-    scorer = EventScorer()
+def count_examples(examples: Iterable[Example], polysemous: Collection[str] | None = None) -> EventScorer:
+    scorer = EventScorer(polysemous)
     for eg in examples:
         if storage.has_events(eg.reference):
             scorer.add(

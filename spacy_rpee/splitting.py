@@ -14,8 +14,8 @@ from .records import EventRecord, extent_of, spans_of
 from .sentences import sentence_starts, set_sentence_starts
 
 
-def split_doc(doc: Doc) -> list[Doc]:
-    """One doc a sentence. Sentences that an event runs across stay together, so no argument is lost."""
+def split_doc(doc: Doc, *, sentences: int = 1) -> list[Doc]:
+    """Docs of that many sentences. Those that an event runs across stay together, so no argument is lost."""
     stored = storage.load(doc)
     events = storage.stored_events(doc)
     starts = sentence_starts(doc)
@@ -23,7 +23,10 @@ def split_doc(doc: Doc) -> list[Doc]:
     tied: set[int] = set()
     for start, end in map(extent_of, events):
         tied.update(range(bisect_right(offsets, start), bisect_right(offsets, end - 1)))
-    cuts = [index for index in range(len(starts)) if index not in tied]
+    cuts: list[int] = []
+    for index in range(len(starts)):
+        if index not in tied and (not cuts or index - cuts[-1] >= sentences):
+            cuts.append(index)
     cut_offsets = [offsets[index] for index in cuts]
 
     def part_at(offset: int) -> int:

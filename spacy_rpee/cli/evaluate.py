@@ -8,8 +8,9 @@ import typer
 
 from ..errors import RpeeError
 from ..formats import read_corpus
+from ..polysemy import META_KEY, polysemous_words
 from ..writing import check_apart, whole_file
-from .options import DeviceOption, messages
+from .options import DeviceOption, PrecisionOption, messages
 
 
 def evaluate(
@@ -25,10 +26,15 @@ def evaluate(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write the scores as JSON too.")
     ] = None,
+    train: Annotated[
+        list[Path] | None,
+        typer.Option(help="The training data, to tell polysemous triggers by. A model knows its own."),
+    ] = None,
     device: DeviceOption = "auto",
+    precision: PrecisionOption = None,
 ) -> None:
     """Score a pipeline, or its predictions, against labelled events."""
-    from ..loading import load_pipeline
+    from ..loading import load_pipeline, precision_of
     from ..training import evaluation
     from ..training.corpus import labelled_docs, read_labelled
     from .reports import print_scores
@@ -38,24 +44,31 @@ def evaluate(
     if gold_triggers and model is None:
         raise RpeeError("--gold-triggers needs --model: predictions in a file have their triggers already.")
     if output is not None:
-        check_apart(output, filter(None, [gold, predictions]))
+        check_apart(output, filter(None, [gold, predictions, *(train or [])]))
     records = read_labelled([gold], need_events=False)
     labelled = sum("events" in record for record in records)
     if labelled < len(records):
         messages.print(f'Leaving out {len(records) - labelled:,} records with no "events" key.')
     facts: dict[str, Any] = {"data": str(gold), "texts": labelled, "gold_triggers": gold_triggers}
+    polysemous = None
+    if train:
+        polysemous = polysemous_words(
+            event for one in read_labelled(train) for event in one.get("events", [])
+        )
     if predictions is not None:
-        scores = evaluation.score_predictions(records, read_corpus(predictions))
+        scores = evaluation.score_predictions(records, read_corpus(predictions), polysemous)
         facts |= {"predictions": str(predictions), "seed": None, "precision": None}
         if missing := scores["texts_without_prediction"]:
             messages.print(f"{missing:,} gold texts have no prediction. Their events count as missed.")
     else:
-        nlp = load_pipeline(str(model), device=device)
+        nlp = load_pipeline(str(model), device=device, precision=precision)
+        if polysemous is not None:
+            nlp.meta[META_KEY] = polysemous
         scores = evaluation.evaluate(nlp, labelled_docs(nlp, records), gold_triggers=gold_triggers)
         facts |= {
             "model": model,
             "seed": nlp.config.interpolate()["training"]["seed"],
-            "precision": "float32",
+            "precision": precision_of(nlp),
         }
     print_scores(scores)
     if output is not None:

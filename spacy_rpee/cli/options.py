@@ -13,3 +13,9 @@ DeviceOption = Annotated[
     Literal["auto", "cpu", "cuda", "mps"],
     typer.Option("--device", help="auto takes a CUDA GPU if there is one."),
 ]
+PrecisionOption = Annotated[
+    Literal["auto", "float32", "bfloat16", "float16"] | None,
+    typer.Option(
+        "--precision", help="Default: the pipeline's, usually auto, which takes 16 bits where that is faster."
+    ),
+]

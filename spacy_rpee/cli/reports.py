@@ -14,19 +14,27 @@ from .options import messages
 SHORT_NAMES = {
     "trig_i": "TI",
     "trig_c": "TC",
+    "trig_c_polysemous": "TC, polysemous",
+    "trig_c_other": "TC, other",
     "arg_i": "AI",
     "arg_c": "AC",
     "arg_i_plus": "AI+",
     "arg_c_plus": "AC+",
     "sesa": "SESA",
 }
-_SHOWN_IN = {"SESA": ["sesa"], "Triggers": ["trig_c"], "Arguments": ["arg_c", "arg_c_plus"]}
-_SHOWN_OTHERWISE = ["sesa", "trig_c", "arg_c", "arg_c_plus"]
+_SHOWN_IN = {
+    "SESA": ["sesa"],
+    "Triggers": ["trig_c"],
+    "Arguments": ["arg_c", "arg_c_plus"],
+    "Attributes": ["attr_macro"],
+}
+_SHOWN_OTHERWISE = ["sesa", "trig_c", "arg_c", "arg_c_plus", "attr_macro"]
 
 
 def summary(scores: dict[str, Any], phase: str = "") -> str:
     names = _SHOWN_IN.get(phase, _SHOWN_OTHERWISE)
-    return "  ".join(f"{SHORT_NAMES[name]} {100 * scores[f'{name}_f']:.1f}" for name in names)
+    shown = {SHORT_NAMES.get(name, "Attributes"): scores.get(f"{name}_f") for name in names}
+    return "  ".join(f"{name} {100 * score:.1f}" for name, score in shown.items() if score is not None)
 
 
 class TrainingProgress(Observer):
@@ -66,10 +74,13 @@ def print_scores(scores: dict[str, Any]) -> None:
     }
     console = Console(highlight=False)
     console.print(_table("Score", overall))
-    for title, key in (("Type (TC)", "trig_per_type"), ("Role (AC)", "arg_per_role")):
-        if scores[key]:
+    tables = {"Type (TC)": "trig_per_type", "Role (AC)": "arg_per_role", "Attribute": "attr_per_value"}
+    for title, key in tables.items():
+        if scores.get(key):
             console.print()
             console.print(_table(title, scores[key], "Gold"))
+    if "is_actual_acc" in scores:
+        console.print(f"\nis_actual is right for {scores['is_actual_acc']:.1%} of the events found.")
 
 
 def _table(title: str, rows: dict[str, dict[str, float]], *extra: str) -> Table:

@@ -36,6 +36,9 @@ def train(
     adapters: Annotated[
         bool, typer.Option("--adapters", help="Save only low-rank adapters and heads, without the encoder.")
     ] = False,
+    base: Annotated[
+        str | None, typer.Option(help="A trained pipeline to add the new types to. Its own stay as they are.")
+    ] = None,
     schema: Annotated[
         Path | None, typer.Option(help="A JSON file of each type's roles. Default: learnt from the data.")
     ] = None,
@@ -57,7 +60,8 @@ def train(
     from ..loading import load_event_pipeline, resolve_device
     from ..pipeline.arguments import ArgumentExtractor
     from ..training.config import create_pipeline, parse_settings, training_settings
-    from ..training.corpus import hold_out, labelled_docs, read_labelled
+    from ..training.corpus import context_of, hold_out, labelled_docs, read_labelled
+    from ..training.extension import Extender, keep_what_is_new, load_base, recipe_for
     from ..training.memory import keep_freed_memory
     from ..training.phases import ARGUMENTS, Trainer
     from .reports import TrainingProgress, summary
@@ -66,11 +70,18 @@ def train(
         raise RpeeError("--from goes with --step events or --step thresholds, and they need it.")
     if start and (preset or encoder or lang or adapters or schema or seed is not None or assignments):
         raise RpeeError("With --from, the settings are those of that folder. Give them to --step pretrain.")
+    if base and (preset or encoder or lang or adapters or step):
+        raise RpeeError(
+            "--base brings its own encoder and language, and trains in one step. Leave out the rest."
+        )
     check_replaceable(output, "pipeline")
     resolve_device(device)
     known_schema = read_schema(schema) if schema else None
-    if start:
-        nlp = load_event_pipeline(start)
+    if base:
+        nlp = load_base(base, output=output)
+        recipe = recipe_for(nlp, seed=seed, settings=parse_settings(assignments or []))
+    elif start:
+        nlp = recipe = load_event_pipeline(start)
         needed = [Step.PRETRAIN] if step == Step.EVENTS else [Step.EVENTS, Step.THRESHOLDS]
         if nlp.meta.get(_LAST_STEP) not in needed:
             raise RpeeError(
@@ -80,7 +91,7 @@ def train(
             known_schema = cast(ArgumentExtractor, nlp.get_pipe(ARGUMENTS)).schema
     else:
         settings = parse_settings(assignments or [])
-        nlp = create_pipeline(
+        nlp = recipe = create_pipeline(
             preset or "accurate", encoder=encoder, lang=lang, adapters=adapters, seed=seed, settings=settings
         )
     records = read_labelled(corpora, schema=known_schema)
@@ -89,19 +100,22 @@ def train(
     )
     if unlabelled := sum("events" not in record for record in [*records, *(dev_records or [])]):
         messages.print(f'Leaving out {unlabelled:,} records with no "events" key. "events": [] means none.')
+    for note in keep_what_is_new(nlp, records, dev_records or []) if base else []:
+        messages.print(note)
     if dev_records is None:
-        records, dev_records = hold_out(records, seed=training_settings(nlp)["seed"])
+        records, dev_records = hold_out(records, seed=training_settings(recipe)["seed"])
     train_docs, dev_docs = labelled_docs(nlp, records), labelled_docs(nlp, dev_records)
     messages.print(
         f"{len(train_docs):,} texts to train on, {len(dev_docs):,} {'' if dev else 'held out '}for dev."
     )
-    if start is None and (warnings := training_warnings(train_docs, dev_docs)):
+    if start is None and (warnings := training_warnings(train_docs, dev_docs, context=context_of(recipe))):
         messages.print(*(f"Warning: {warning}" for warning in warnings), sep="\n")
         messages.print("`rpee inspect TRAIN [DEV]` gives the files and lines.")
 
     keep_freed_memory()
     progress = TrainingProgress()
-    trainer = Trainer(nlp, train_docs, dev_docs, output=output, device=device, observer=progress)
+    kind = Extender if base else Trainer
+    trainer = kind(nlp, train_docs, dev_docs, output=output, device=device, observer=progress, recipe=recipe)
     try:
         with progress.bar:
             if step in (None, Step.PRETRAIN):

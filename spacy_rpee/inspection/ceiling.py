@@ -1,5 +1,6 @@
 """The recall that a perfect model would reach, and the cause of each label that it would miss."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from spacy.util import minibatch
 
 from .. import storage
 from ..layout import Layout
-from ..pipeline.arguments import REACH, ask
+from ..pipeline.questions import REACH, ask
 from ..records import ArgumentRecord, EventRecord, SpanRecord, offsets
 from ..scoring import EventScorer
 from .perfect import Output, perfect_outputs
@@ -51,6 +52,8 @@ class Ceiling:
     widened: list[Finding] = field(default_factory=list)
     #: Events that come out as one with another of their type on their trigger. That costs no recall.
     merged_events: int = 0
+    #: How many of the arguments that are missed in other sentences lie that many sentences away.
+    sentences_away: Counter[int] = field(default_factory=Counter)
 
     @property
     def recall(self) -> dict[str, float | None]:
@@ -61,19 +64,20 @@ class Ceiling:
         return {name: score.recall if score.tp + score.fn else None for name, score in totals.items()}
 
 
-def measure_ceiling(placed: Iterable[tuple[str, Doc]]) -> Ceiling:
+def measure_ceiling(placed: Iterable[tuple[str, Doc]], *, context: int = 0) -> Ceiling:
+    """`context` is the argument head's `context_sentences`."""
     ceiling = Ceiling()
     with_events = ((place, doc) for place, doc in placed if storage.stored_events(doc))
     for batch in minibatch(with_events, _DOCS_IN_BATCH):
-        layout, outputs = perfect_outputs([doc for _, doc in batch])
+        layout, outputs = perfect_outputs([doc for _, doc in batch], context=context)
         for index, ((place, doc), output) in enumerate(zip(batch, outputs, strict=True)):
-            _Text(place, doc, layout, index).compare(output, ceiling)
+            _Text(place, doc, layout, index, context).compare(output, ceiling)
     return ceiling
 
 
 class _Text:
-    def __init__(self, place: str, doc: Doc, layout: Layout, index: int) -> None:
-        self.place, self.layout, self.index = place, layout, index
+    def __init__(self, place: str, doc: Doc, layout: Layout, index: int, context: int) -> None:
+        self.place, self.layout, self.index, self.context = place, layout, index, context
         self.text, self.gold = doc.text, storage.stored_events(doc)
 
     def compare(self, output: Output, ceiling: Ceiling) -> None:
@@ -93,6 +97,8 @@ class _Text:
                 cause = (
                     "trigger_missed" if key in found_given_trigger else self._argument_cause(event, argument)
                 )
+                if cause == "other_sentence":
+                    ceiling.sentences_away[self._sentences_away(event, argument)] += 1
             ceiling.missed.append(self._finding(event, argument, cause))
         ceiling.widened += dict.fromkeys(widened)
 
@@ -103,12 +109,16 @@ class _Text:
         return "fused" if self._is_on_tokens(trigger) else "off_tokens"
 
     def _argument_cause(self, event: EventRecord, argument: ArgumentRecord) -> str:
-        question, rows = ask(self.layout, self.index, event), self._rows(argument)
-        if any(self.layout.sentence_of[row] != self.layout.sentence_of[question.trigger[0]] for row in rows):
+        question, rows = ask(self.layout, self.index, event, context=self.context), self._rows(argument)
+        if self._sentences_away(event, argument) > self.context:
             return "other_sentence"
         if any(row not in question.rows for row in rows):
             return "out_of_reach"
         return "tangled" if self._is_on_tokens(argument) else "off_tokens"
+
+    def _sentences_away(self, event: EventRecord, argument: ArgumentRecord) -> int:
+        own = self.layout.sentence_of[self._rows(event["trigger"])[0]]
+        return int(max(abs(self.layout.sentence_of[row] - own) for row in self._rows(argument)))
 
     def _rows(self, span: SpanRecord) -> tuple[int, int]:
         return self.layout.rows_of_span(self.index, span)

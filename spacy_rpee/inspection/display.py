@@ -46,6 +46,9 @@ def _corpus(corpus: dict[str, Any]) -> Iterator[str]:
     by_type = {label: (count, sum(roles_by_type[label].values())) for label, count in corpus["types"].items()}
     yield _table(["Type", "Events", "Arguments"], by_type)
     yield _table(["Role", "Arguments"], {label: [count] for label, count in corpus["roles"].items()})
+    yield _table(
+        ["Attribute", "Events"], {label: [count] for label, count in sorted(corpus["attributes"].items())}
+    )
     yield _section(f"Rare labels, with fewer than {RARE_BELOW} examples", _by_kind(corpus["rare"]))
     yield _section("Labels that differ only in case or spelling", _lookalikes(corpus["lookalikes"]))
     widened = corpus["off_token_boundaries"]
@@ -70,6 +73,8 @@ def _unlearnable(corpus: dict[str, Any]) -> Iterator[str]:
             yield f"{counted(count, kind)} {CAUSES[cause]}"
             first = next(miss for miss in corpus["missed"] if (miss["kind"], miss["cause"]) == (kind, cause))
             yield f"  {'first: ' if count > 1 else ''}{_span(first)}"
+    if advice := corpus["context_advice"]:
+        yield advice
     if merged := corpus["merged_events"]:
         yield f"{counted(merged, 'event')} merged with another of the same type and trigger (no recall lost)"
 

@@ -7,6 +7,8 @@ from typing import Any
 from spacy.tokens import Doc
 
 from .. import storage
+from ..attribute_scoring import value_label
+from ..polysemy import trigger_word
 
 RARE_BELOW = 5
 
@@ -15,6 +17,7 @@ class Labels:
     def __init__(self, docs: Iterable[Doc]) -> None:
         self.types: Counter[str] = Counter()
         self.roles: Counter[str] = Counter()
+        self.attributes: Counter[str] = Counter()
         self.roles_by_type: dict[str, Counter[str]] = defaultdict(Counter)
         self._types_by_word: dict[str, Counter[str]] = defaultdict(Counter)
         for doc in docs:
@@ -22,8 +25,9 @@ class Labels:
                 roles = [argument["role"] for argument in event["arguments"]]
                 self.types[event["type"]] += 1
                 self.roles.update(roles)
+                self.attributes.update(value_label(*item) for item in event.get("attributes", {}).items())
                 self.roles_by_type[event["type"]].update(roles)
-                self._types_by_word[" ".join(event["trigger"]["text"].lower().split())][event["type"]] += 1
+                self._types_by_word[trigger_word(event)][event["type"]] += 1
 
     def polysemous_triggers(self) -> list[dict[str, Any]]:
         """Words that carry several types. First come those where guessing the usual type errs most often."""

@@ -12,8 +12,9 @@ from thinc.api import noop
 from .. import storage
 from ..docs import example_of
 from ..layout import Layout
-from ..pipeline.arguments import ArgumentExtractor, Question
+from ..pipeline.arguments import ArgumentExtractor
 from ..pipeline.head import HeadPipe, docs_of
+from ..pipeline.questions import Question
 from ..pipeline.triggers import TriggerDetector
 from ..records import EventRecord, SpanRecord, offsets
 from ..schema import learn_schema
@@ -28,11 +29,15 @@ class Output(NamedTuple):
 class _TriggerAwareExtractor(ArgumentExtractor):
     """As in the default presets. The real one asks its model, and there is none here."""
 
+    @property
+    def context_sentences(self) -> int:
+        return self.cfg["context"]
+
     def _sharing_key(self, question: Question) -> Question:
         return question
 
 
-def perfect_outputs(docs: Sequence[Doc]) -> tuple[Layout, list[Output]]:
+def perfect_outputs(docs: Sequence[Doc], *, context: int = 0) -> tuple[Layout, list[Output]]:
     """The batch's layout and each doc's output. The docs are left as they are."""
     examples = list(map(example_of, docs))
     blanks = docs_of(examples)
@@ -44,7 +49,7 @@ def perfect_outputs(docs: Sequence[Doc]) -> tuple[Layout, list[Output]]:
     for doc, blank in zip(docs, blanks, strict=True):
         distinct = {(event["type"], offsets(event["trigger"])): event for event in storage.stored_events(doc)}
         storage.store_events(blank, list(distinct.values()))
-    answered = _decode_targets(_TriggerAwareExtractor, examples, layout)
+    answered = _decode_targets(_TriggerAwareExtractor, examples, layout, context=context)
     return layout, [
         Output([*found, *_moved_to(found, events)], events)
         for found, events in zip(triggers, answered, strict=True)
@@ -52,10 +57,11 @@ def perfect_outputs(docs: Sequence[Doc]) -> tuple[Layout, list[Output]]:
 
 
 def _decode_targets(
-    kind: type[HeadPipe], examples: Sequence[Example], layout: Layout
+    kind: type[HeadPipe], examples: Sequence[Example], layout: Layout, *, context: int = 0
 ) -> list[list[EventRecord]]:
     blanks = docs_of(examples)
     pipe = kind(blanks[0].vocab, noop(), name="perfect", threshold=None, scorer=None)
+    pipe.cfg["context"] = context
     pipe.cfg["labels"] = learn_schema(
         event for eg in examples for event in storage.stored_events(eg.reference)
     )

@@ -14,6 +14,7 @@ from ..formats.docbin import blank_pipeline
 from ..reading import name_of
 from ..sentences import sentence_starts, set_sentence_starts
 from .ceiling import Ceiling, measure_ceiling
+from .context import context_advice, context_needed
 from .labels import Labels, commonest_first, rare
 from .lookalikes import find_lookalikes
 from .overlap import find_overlap
@@ -69,6 +70,7 @@ def _findings(path: Path, corpus: Corpus, labels: Labels) -> dict[str, Any]:
         "types": types,
         "roles": commonest_first(labels.roles),
         "roles_by_type": {label: commonest_first(labels.roles_by_type[label]) for label in types},
+        "attributes": commonest_first(labels.attributes),
         "rare": {"types": rare(labels.types), "roles": rare(labels.roles)},
         "lookalikes": {"types": find_lookalikes(labels.types), "roles": find_lookalikes(labels.roles)},
         **_limits(measure_ceiling(corpus)),
@@ -86,6 +88,8 @@ def _limits(ceiling: Ceiling) -> dict[str, Any]:
         "recall_ceiling": ceiling.recall,
         "missed_by_cause": causes,
         "missed": [finding._asdict() for finding in ceiling.missed],
+        "context_sentences": context_needed(ceiling),
+        "context_advice": context_advice(ceiling),
         "merged_events": ceiling.merged_events,
     }
 

@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Doc
 
+from .. import storage
 from ..phrases import counted
+from ..pipeline.attributes import MAX_VALUES, values_in
 from .ceiling import CAUSES, Ceiling, measure_ceiling
+from .context import context_advice
 from .labels import RARE_BELOW, Labels, rare
 from .lookalikes import find_lookalikes
 from .overlap import find_overlap
@@ -15,10 +18,13 @@ from .phrases import first_few, percent, printable, quoted, with_counts
 _FEW = 4
 
 
-def training_warnings(train: Sequence[Doc], dev: Sequence[Doc]) -> list[str]:
+def training_warnings(train: Sequence[Doc], dev: Sequence[Doc], *, context: int = 0) -> list[str]:
     """Empty for a clean corpus. The docs are left as they are."""
     placed_train, placed_dev = ([("", doc) for doc in docs] for docs in (train, dev))
-    warnings = [*_about_labels(Labels(train), Labels(dev)), *_about_spans(measure_ceiling(placed_train))]
+    ceiling = measure_ceiling(placed_train, context=context)
+    warnings = [*_about_labels(Labels(train), Labels(dev)), *_about_attributes(train), *_about_spans(ceiling)]
+    if advice := context_advice(ceiling):
+        warnings.append(advice)
     overlap = find_overlap(placed_train, placed_dev)
     for noun, shared in (("dev text", overlap.texts), ("dev sentence", overlap.sentences)):
         if shared:
@@ -39,6 +45,17 @@ def _about_labels(train: Labels, dev: Labels) -> Iterator[str]:
     for kind in ("types", "roles"):
         if lacking[kind]:
             yield f"Dev has {kind} that the training data lacks: {with_counts(lacking[kind], limit=_FEW)}."
+
+
+def _about_attributes(train: Sequence[Doc]) -> Iterator[str]:
+    for name, values in values_in(event for doc in train for event in storage.stored_events(doc)).items():
+        if len(values) == 1:
+            yield (
+                f"The attribute {quoted(name)} is not learnt: its only value is {quoted(str(values[0]))}. "
+                "Where it is missing it is unknown, so give the other events a value too."
+            )
+        elif len(values) > MAX_VALUES:
+            yield f"The attribute {quoted(name)} is not learnt: it has over {MAX_VALUES} values."
 
 
 def _about_spans(ceiling: Ceiling) -> Iterator[str]:

@@ -14,11 +14,12 @@ from spacy.util import registry
 from thinc.api import Model
 from torch import Tensor
 
-from ..errors import RpeeError
+from ..errors import RpeeError, suggest
 from ..layout import Layout
 from ..nn.encoder import SentenceEncoder
 from ..nn.heads import States
 from ..nn.pieces import PieceTokenizer, Sentence
+from ..nn.precision import PRECISIONS
 from . import pretrained
 from .shim import TOKENIZER, ModuleShim, load_weights, pack
 
@@ -54,6 +55,7 @@ class EncoderShim(ModuleShim):
     train_embeddings: bool
     save_base: bool
     bfloat16: bool
+    precision: str
 
     kind = "encoder"
 
@@ -83,8 +85,17 @@ class EncoderShim(ModuleShim):
             PieceTokenizer(tokenizer),
             window=self.window,
             bfloat16=self.bfloat16,
+            precision=self.precision,
             frozen_layers=self.frozen_layers,
         )
+
+    def set_precision(self, precision: str) -> None:
+        check_precision(precision)
+        self.precision = self.module.precision = precision
+        self.module.for_prediction()
+
+    def weights_changed(self) -> None:
+        self.module.merged.forget()
 
     def files(self) -> dict[str, bytes]:
         weights = self.module.state_dict()
@@ -113,6 +124,12 @@ class EncoderShim(ModuleShim):
             module = self._wrap(transformer, tokenizer)
             load_weights(module, files, wanted=_is_adapter)
         self.adopt(module, spec)
+        module.for_prediction()  # now, so that forked workers share it
+
+
+def check_precision(precision: str) -> None:
+    if precision not in PRECISIONS:
+        raise RpeeError(f"There is no precision {precision!r}. {suggest(precision, PRECISIONS)}")
 
 
 def _is_adapter(name: str) -> bool:
@@ -130,6 +147,7 @@ def build_encoder(
     train_embeddings: bool = False,
     save_base: bool = True,
     bfloat16: bool = True,
+    precision: str = "auto",
 ) -> Model[list[Doc], Encoding]:
     if lr_scale is None:
         lr_scale = 0.6 if adapter_rank else 0.03
@@ -137,8 +155,18 @@ def build_encoder(
         raise RpeeError("The encoder's window must be at least 8, and its other numbers at least 0.")
     if not save_base and not adapter_rank:
         raise RpeeError("With save_base = false only adapters are saved. Give the encoder an adapter_rank.")
+    check_precision(precision)
     shim = EncoderShim(
-        name, revision, window, lr_scale, adapter_rank, frozen_layers, train_embeddings, save_base, bfloat16
+        name,
+        revision,
+        window,
+        lr_scale,
+        adapter_rank,
+        frozen_layers,
+        train_embeddings,
+        save_base,
+        bfloat16,
+        precision,
     )
     return Model("rpee_encoder", _forward, init=_init, shims=[shim], dims={"nO": None})
 

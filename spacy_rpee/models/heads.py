@@ -1,7 +1,6 @@
-"""The three heads as Thinc models from docs to logits."""
+"""The heads as Thinc models from docs to logits."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -12,7 +11,8 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..errors import RpeeError
-from ..nn.heads import ArgumentHead, Head, SentenceHead, States, TriggerHead
+from ..limits import MAX_CONTEXT_SENTENCES
+from ..nn.heads import ArgumentHead, AttributeHead, Head, SentenceHead, States, TriggerHead
 from ..nn.reward_penalty import MultiFactor, SingleFactor
 from .encoder import Encoding, Gradient, shim_of
 from .listener import EncoderListener
@@ -33,12 +33,12 @@ class HeadShim(ModuleShim):
     kind = "head"
     lr_scale = 1.0
 
-    def __init__(self, create: Callable[..., Head]) -> None:
+    def __init__(self, create: type[Head], settings: dict[str, Any]) -> None:
         super().__init__()
-        self.create = create
+        self.create, self.settings = create, settings
 
     def build(self, sizes: dict[str, Any], encoder_id: str) -> None:
-        self.adopt(self.create(**sizes), {"sizes": sizes, "encoder_id": encoder_id})
+        self.adopt(self.create(**self.settings, **sizes), {"sizes": sizes, "encoder_id": encoder_id})
 
     def files(self) -> dict[str, bytes]:
         return pack(self.spec, self.module.state_dict())
@@ -124,7 +124,12 @@ def build_arguments(
     dropout: float = 0.1,
     use_sentence: bool = True,
     use_trigger: bool = True,
+    context_sentences: int = 0,
 ) -> Model[Query, Tensor]:
+    if not 0 <= context_sentences <= MAX_CONTEXT_SENTENCES or (context_sentences and not use_trigger):
+        raise RpeeError(
+            f"context_sentences must be from 0 to {MAX_CONTEXT_SENTENCES}, and needs use_trigger."
+        )
     return _wrap(
         tok2vec,
         ArgumentHead,
@@ -133,13 +138,21 @@ def build_arguments(
         dropout=dropout,
         use_sentence=use_sentence,
         use_trigger=use_trigger,
+        context_sentences=context_sentences,
     )
+
+
+@registry.architectures("spacy_rpee.Attributes.v1")
+def build_attributes(
+    tok2vec: Model, reward_penalty: SingleFactor, hidden_width: int = 128, dropout: float = 0.1
+) -> Model[Query, Tensor]:
+    return _wrap(tok2vec, AttributeHead, form=reward_penalty, hidden_width=hidden_width, dropout=dropout)
 
 
 def _wrap(tok2vec: Model, head: type[Head], **settings: Any) -> Model[Query, Tensor]:
     if settings["hidden_width"] < 1 or not 0 <= settings["dropout"] < 1:
         raise RpeeError("hidden_width must be at least 1, and dropout from 0 to below 1.")
-    shim = HeadShim(partial(head, **settings))
+    shim = HeadShim(head, settings)
     return Model("rpee_head", _forward, layers=[tok2vec], refs={"tok2vec": tok2vec}, shims=[shim])
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy
 import torch
+from numpy.typing import NDArray
 from spacy.tokens import Doc
 from spacy.util import registry
 from spacy_transformers.layers import TransformerListener
@@ -84,13 +85,18 @@ def _states_on(docs: Sequence[Doc]) -> Encoding:
     arrays["sentence_of"] = [
         own + first for own, first in zip(arrays["sentence_of"], first_sentences, strict=False)
     ]
-    states = States(*(torch.from_numpy(numpy.concatenate(parts)) for parts in arrays.values()))
+    states = States(*(torch.from_numpy(_joined(parts)) for parts in arrays.values()))
     if not numpy.array_equal(states.sentence_of, Layout(docs).sentence_of):
         raise RpeeError(
             "The doc's tokens or sentences changed after rpee_encoder ran. Move the component that changes "
             "them before rpee_encoder, or after rpee_cleaner."
         )
     return Encoding(states, slots[0]["encoder_id"])
+
+
+def _joined(parts: list[NDArray]) -> NDArray:
+    # A very long doc comes alone, and a copy of its states would double the peak of memory.
+    return parts[0] if len(parts) == 1 and parts[0].flags.writeable else numpy.concatenate(parts)
 
 
 def _forward(model: EncoderListener, docs: Sequence[Doc], is_train: bool) -> tuple[Encoding, Callable]:

@@ -14,7 +14,7 @@ from spacy.errors import Errors
 from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device
 
 from ..errors import RpeeError, check_version
-from ..nn.threads import guard_forks
+from ..nn.threads import WorkerGuard
 from .optimizer import GroupedAdamW
 
 FORMAT_VERSION = 1
@@ -29,7 +29,7 @@ class ModuleShim(PyTorchShim):
 
     def __init__(self) -> None:
         super().__init__(None)
-        guard_forks()
+        self._guard = WorkerGuard()
         self.spec: dict[str, Any] = {}
 
     @property
@@ -58,6 +58,10 @@ class ModuleShim(PyTorchShim):
             optimizer.step_module(self.module, lr_scale=self.lr_scale, is_encoder=self.kind == "encoder")
         else:
             super().finish_update(partial(optimizer, lr_scale=self.lr_scale))  # type: ignore[arg-type]
+        self.weights_changed()
+
+    def weights_changed(self) -> None:
+        """Drop whatever was derived from the weights."""
 
     def files(self) -> dict[str, bytes]:
         raise NotImplementedError

@@ -1,6 +1,6 @@
 """A transformer that turns sentences of any length into token states and sentence states."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -11,22 +11,30 @@ from torch import Tensor, nn
 
 from .frozen import FrozenLayers
 from .heads import States
+from .merged import MergedCopy
+from .passes import Budget, plan_passes
 from .pieces import Pieces, PieceTokenizer, Sentence, Window, plan_windows
-from .precision import has_bfloat16
-
-_PIECES_PER_PASS = 2048
-_MAX_PADDING_PER_PASS = 128
+from .precision import has_bfloat16, prediction_type
 
 
 class SentenceEncoder(nn.Module):
     def __init__(
-        self, transformer: Any, tokenizer: PieceTokenizer, *, window: int, bfloat16: bool, frozen_layers: int
+        self,
+        transformer: Any,
+        tokenizer: PieceTokenizer,
+        *,
+        window: int,
+        bfloat16: bool,
+        precision: str,
+        frozen_layers: int,
     ) -> None:
-        """`bfloat16` allows it in training, on devices that have it. The weights stay float32."""
+        """`precision` is for prediction. `bfloat16` allows 16 bits in training and under "auto"."""
         super().__init__()
         self.transformer = transformer
         self.tokenizer = tokenizer
         self.allows_bfloat16 = bfloat16
+        self.precision = precision
+        self.merged = MergedCopy()
         self.frozen = FrozenLayers(transformer, frozen_layers)
         self.width: int = transformer.config.hidden_size
         # RoBERTa's first two positions are not usable.
@@ -37,14 +45,22 @@ class SentenceEncoder(nn.Module):
         return next(self.parameters()).device
 
     @property
-    def trains_in_bfloat16(self) -> bool:
-        return self.allows_bfloat16 and has_bfloat16(self.device)
+    def prediction_type(self) -> torch.dtype:
+        return prediction_type(self.precision, self.device, may_reduce=self.allows_bfloat16)
+
+    @property
+    def training_type(self) -> torch.dtype:
+        return torch.bfloat16 if self.allows_bfloat16 and has_bfloat16(self.device) else torch.float32
+
+    def for_prediction(self) -> nn.Module:
+        return self.merged.of(self.transformer, self.prediction_type)
 
     def forward(self, sentences: Sequence[Sentence], *, visible: Sequence[NDArray] | None = None) -> States:
         """`visible` has a flag for each word of each sentence. If it is given, attention is allowed only to
         those words and to the first piece: the paper's event encoder."""
         pieces = [self.tokenizer.split(sentence) for sentence in sentences]
-        size = self.window - len(self.tokenizer.prefix) - len(self.tokenizer.suffix)
+        n_special = len(self.tokenizer.prefix) + len(self.tokenizer.suffix)
+        size = self.window - n_special
         windows = [
             window for index, one in enumerate(pieces) for window in plan_windows(index, one, size=size)
         ]
@@ -54,8 +70,15 @@ class SentenceEncoder(nn.Module):
 
         tokens = torch.zeros(int(n_words.sum()), self.width, device=self.device)
         sums = torch.zeros(len(sentences), self.width, device=self.device)
-        for batch in _passes(windows):
-            hidden = self._run(batch, pieces, shown)
+        learning = torch.is_grad_enabled()
+        dtype = self.training_type if learning else self.prediction_type
+        transformer = self.transformer if learning else self.for_prediction()
+        lengths = [window.end - window.start + n_special for window in windows]
+        budget = Budget.of(self.device, dtype, training=learning)
+        for indices, length in plan_passes(lengths, budget, limit=self.window):
+            batch = [windows[index] for index in indices]
+            ids, mask = self._inputs(batch, length, pieces, shown)
+            hidden = self._run(transformer, ids, mask, dtype=dtype, remember=self.training and shown is None)
             rows, sources = [], []
             for index, (sentence, start, _, first_word, end_word) in enumerate(batch):
                 rows.append(first_rows[sentence] + numpy.arange(first_word, end_word))
@@ -71,13 +94,11 @@ class SentenceEncoder(nn.Module):
             cuts=self._indices([one.cuts for one in pieces]),
         )
 
-    def _run(self, batch: list[Window], pieces: list[Pieces], shown: list[NDArray] | None) -> Tensor:
-        """Returns the last layer's states (windows, pieces, width)."""
+    def _inputs(
+        self, batch: list[Window], length: int, pieces: list[Pieces], shown: list[NDArray] | None
+    ) -> tuple[NDArray, NDArray]:
+        """The pieces and their attention mask, both (windows, length)."""
         prefix, suffix = self.tokenizer.prefix, self.tokenizer.suffix
-        in_bfloat16 = torch.is_grad_enabled() and self.trains_in_bfloat16
-        length = len(prefix) + max(window.end - window.start for window in batch) + len(suffix)
-        if in_bfloat16:  # oneDNN keeps a kernel for every shape that it sees
-            length = min(length + -length % 8, self.window)
         ids = numpy.full((len(batch), length), self.transformer.config.pad_token_id or 0)
         mask = numpy.zeros_like(ids)
         for index, (sentence, start, end, _, _) in enumerate(batch):
@@ -88,13 +109,20 @@ class SentenceEncoder(nn.Module):
             else:
                 mask[index, len(prefix) : len(prefix) + end - start] = shown[sentence][start:end]
                 mask[index, 0] = 1
+        return ids, mask
+
+    def _run(
+        self, transformer: nn.Module, ids: NDArray, mask: NDArray, *, dtype: torch.dtype, remember: bool
+    ) -> Tensor:
+        """Returns the last layer's states (windows, pieces, width)."""
         shortcut: AbstractContextManager = nullcontext()
-        if self.training and shown is None:
+        if remember:
             lengths = mask.sum(axis=1).tolist()
             keys = [row[:length].tobytes() for row, length in zip(ids, lengths, strict=True)]
             shortcut = self.frozen.remembered(keys, lengths)
-        with shortcut, torch.autocast(self.device.type, dtype=torch.bfloat16, enabled=in_bfloat16):
-            output = self.transformer(
+        mixed = nullcontext() if dtype == torch.float32 else torch.autocast(self.device.type, dtype=dtype)
+        with shortcut, mixed:
+            output = transformer(
                 input_ids=torch.from_numpy(ids).to(self.device),
                 attention_mask=torch.from_numpy(mask).to(self.device),
             )
@@ -109,20 +137,3 @@ def _visible_pieces(pieces: Pieces, visible: NDArray) -> NDArray:
     for first, last in zip(pieces.first[visible], pieces.last[visible], strict=True):
         shown[first : last + 1] = True
     return shown
-
-
-def _passes(windows: list[Window]) -> Iterator[list[Window]]:
-    """Windows of like length, longest first."""
-    batch: list[Window] = []
-    longest = padding = 0
-    for window in sorted(windows, key=lambda window: window.start - window.end):
-        length = window.end - window.start
-        padding += longest - length
-        if batch and ((len(batch) + 1) * longest > _PIECES_PER_PASS or padding > _MAX_PADDING_PER_PASS):
-            yield batch
-            batch = []
-        if not batch:
-            longest, padding = length, 0
-        batch.append(window)
-    if batch:
-        yield batch

@@ -1,4 +1,4 @@
-"""The three classifiers on top of the encoder."""
+"""The classifiers on top of the encoder."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from .reward_penalty import SingleFactor, positive_shares, total_loss
 
 # Nearly every decision is "no". Starting there keeps the first steps from flattening the encoder.
 _INITIAL_LOGIT = -5.0
+_ROWS_AT_ONCE = 4096  # a book's hidden layer would not fit in memory
 _EMBEDDING_SCALE = 0.3
 _DISTANCE_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 13, 17, 24, 32)
 
@@ -56,12 +57,14 @@ class TokenRepresentation(nn.Module):
         self.cut = nn.Embedding(4, hidden_width, padding_idx=0)
         nn.init.zeros_(self.cut.weight)
 
-    def forward(self, states: States) -> Tensor:
-        """Returns (tokens, hidden_width)."""
-        hidden = self.token(states.tokens) + self.cut(states.cuts)
+    def forward(self, states: States, rows: Tensor) -> Tensor:
+        """Returns (rows, hidden_width). Only those rows are mapped, each once."""
+        tokens, token_of = rows.unique(return_inverse=True)
+        hidden = self.token(states.tokens[tokens]) + self.cut(states.cuts[tokens])
         if self.sentence is not None:
-            hidden = hidden + self.sentence(states.sentences)[states.sentence_of]
-        return hidden
+            sentences, sentence_of = states.sentence_of[tokens].unique(return_inverse=True)
+            hidden = hidden + self.sentence(states.sentences[sentences])[sentence_of]
+        return hidden[token_of]
 
 
 class SentenceHead(Head):
@@ -110,13 +113,29 @@ class TriggerHead(Head):
 
     def forward(self, states: States) -> Tensor:
         """Returns logits (tokens, types)."""
-        return self.classify(self.representation(states))
+        parts = torch.arange(len(states.tokens), device=states.tokens.device).split(_ROWS_AT_ONCE)
+        return torch.cat([self.classify(self.representation(states, rows)) for rows in parts])
+
+
+class Distance(nn.Embedding):
+    """A vector for how far a token lies before or after a trigger, in ever coarser steps."""
+
+    steps: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__(2 * len(_DISTANCE_STEPS) + 1, width)
+        self.register_buffer("steps", torch.tensor(_DISTANCE_STEPS), persistent=False)
+
+    def between(self, tokens: Tensor, triggers: Tensor) -> Tensor:
+        """tokens is (pairs,), and triggers (pairs, 2) holds a first and a last token."""
+        first, last = triggers.unbind(1)
+        offset = (tokens - last).clamp(min=0) + (tokens - first).clamp(max=0)
+        step = torch.bucketize(offset.abs(), self.steps, right=True) * offset.sign()
+        return self(step + len(_DISTANCE_STEPS))
 
 
 class ArgumentHead(Head):
     """Whether a token is the head (first token) or tail (last token) of each role of an event."""
-
-    distance_steps: Tensor
 
     def __init__(
         self,
@@ -129,6 +148,7 @@ class ArgumentHead(Head):
         form: SingleFactor,
         use_sentence: bool,
         use_trigger: bool,
+        context_sentences: int = 0,
     ) -> None:
         # A corpus may have no roles at all, and a layer cannot be empty.
         super().__init__(
@@ -136,14 +156,17 @@ class ArgumentHead(Head):
         )
         self.n_roles = n_roles
         self.use_trigger = use_trigger
+        self.context_sentences = context_sentences
         self.representation = TokenRepresentation(width, hidden_width, use_sentence=use_sentence)
         if use_trigger:
             self.trigger = nn.Linear(width, hidden_width, bias=False)
             self.event_type = nn.Embedding(n_types, hidden_width)
-            self.distance = nn.Embedding(2 * len(_DISTANCE_STEPS) + 1, hidden_width)
+            self.distance = Distance(hidden_width)
             for embedding in (self.event_type, self.distance):
                 nn.init.normal_(embedding.weight, std=_EMBEDDING_SCALE)
-            self.register_buffer("distance_steps", torch.tensor(_DISTANCE_STEPS), persistent=False)
+        if context_sentences:
+            self.sentence_offset = nn.Embedding(2 * context_sentences + 1, hidden_width)
+            nn.init.normal_(self.sentence_offset.weight, std=_EMBEDDING_SCALE)
 
     def forward(self, states: States, *, triggers: Tensor, types: Tensor, pairs: Tensor) -> Tensor:
         """Score pairs of an event and a token.
@@ -151,12 +174,48 @@ class ArgumentHead(Head):
         triggers (events, 2) holds each trigger's first and last token, types is (events,), and
         pairs (pairs, 2) holds an event and a token. Returns logits (pairs, roles, 2): head, then tail.
         """
-        event, token = pairs.unbind(1)
-        hidden = self.representation(states)[token]
-        if self.use_trigger:
-            first, last = triggers.unbind(1)
-            offset = (token - last[event]).clamp(min=0) + (token - first[event]).clamp(max=0)
-            step = torch.bucketize(offset.abs(), self.distance_steps, right=True) * offset.sign()
-            of_event = self.trigger(states.tokens[first]) + self.event_type(types)
-            hidden = hidden + of_event[event] + self.distance(step + len(_DISTANCE_STEPS))
-        return self.classify(hidden).unflatten(1, (-1, 2))[:, : self.n_roles]
+        first = triggers[:, 0]
+        of_event = self.trigger(states.tokens[first]) + self.event_type(types) if self.use_trigger else None
+        logits = []
+        for part in pairs.split(_ROWS_AT_ONCE):
+            event, token = part.unbind(1)
+            hidden = self.representation(states, token)
+            if of_event is not None:
+                hidden = hidden + of_event[event] + self.distance.between(token, triggers[event])
+            if reach := self.context_sentences:
+                offset = states.sentence_of[token] - states.sentence_of[first[event]]
+                hidden = hidden + self.sentence_offset(offset + reach)
+            logits.append(self.classify(hidden))
+        return torch.cat(logits).unflatten(1, (-1, 2))[:, : self.n_roles]
+
+
+class AttributeHead(Head):
+    """Which value each attribute of an event has. It is blind to the type, and so suits new ones."""
+
+    def __init__(
+        self, *, width: int, n_values: int, hidden_width: int, dropout: float, form: SingleFactor
+    ) -> None:
+        super().__init__(
+            hidden_width=hidden_width, n_outputs=n_values, dropout=dropout, form=form, shares=None
+        )
+        self.representation = TokenRepresentation(width, hidden_width, use_sentence=False)
+        self.trigger = nn.Linear(width, 2 * hidden_width)
+        self.distance = Distance(hidden_width)
+        self.cues = nn.Linear(hidden_width, hidden_width, bias=False)
+        nn.init.normal_(self.distance.weight, std=_EMBEDDING_SCALE)
+        nn.init.zeros_(self.output.bias)  # one value of every attribute is a "yes"
+
+    def forward(self, states: States, *, triggers: Tensor, pairs: Tensor) -> Tensor:
+        """The inputs are the argument head's. Returns logits (events, values).
+
+        Each token is read in the light of the trigger, and the strongest of each feature is kept. So a cue
+        such as "refused" counts from afar, but only for the events that it governs.
+        """
+        own, question = self.trigger(self.dropout(states.tokens[triggers[:, 0]])).chunk(2, dim=1)
+        strongest = torch.zeros_like(own)
+        for part in pairs.split(_ROWS_AT_ONCE):
+            event, token = part.unbind(1)
+            features = self.representation(states, token) + question[event]
+            features = features + self.distance.between(token, triggers[event])
+            strongest = strongest.scatter_reduce(0, event[:, None].expand_as(features), features, "amax")
+        return self.classify(own + self.cues(self.dropout(strongest)))

@@ -1,6 +1,9 @@
-"""Which arithmetic a device trains fastest in."""
+"""Which arithmetic a device is fastest in."""
 
 import torch
+
+_TYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float16": torch.float16}
+PRECISIONS = ("auto", *_TYPES)
 
 
 def has_bfloat16(device: torch.device) -> bool:
@@ -11,3 +14,11 @@ def has_bfloat16(device: torch.device) -> bool:
         return False
     capabilities = torch.cpu.get_capabilities()
     return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+def prediction_type(precision: str, device: torch.device, *, may_reduce: bool) -> torch.dtype:
+    if precision != "auto":
+        return _TYPES[precision]
+    if may_reduce and has_bfloat16(device):
+        return torch.bfloat16
+    return torch.float16 if may_reduce and device.type == "cuda" else torch.float32

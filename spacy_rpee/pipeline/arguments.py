@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy
 from numpy.typing import NDArray
@@ -22,25 +22,7 @@ from ..schema import Schema, learn_schema, roles_of
 from ..scoring import score_arguments
 from .encoder import ASSIGNS_STATES
 from .head import HeadPipe, Lesson, check_threshold, docs_of, gold_in, model_config, rounded
-
-# Tokens either side of a trigger. Without a limit, text with no punctuation would take quadratic time.
-REACH = 150
-
-
-class Question(NamedTuple):
-    """One trigger with one type, and the rows in which to look for its arguments."""
-
-    doc: int
-    type: str
-    trigger: tuple[int, int]
-    rows: range
-
-
-def ask(layout: Layout, doc: int, event: EventRecord) -> Question:
-    first, last = layout.rows_of_span(doc, event["trigger"])
-    sentence = layout.rows_of_sentence(layout.sentence_of[first])
-    rows = range(max(sentence.start, first - REACH), min(sentence.stop, last + REACH + 1))
-    return Question(doc, event["type"], (first, last), rows)
+from .questions import Question, ask, first_pairs, model_inputs, question_of_pair, questions_in
 
 
 class ArgumentExtractor(HeadPipe):
@@ -63,11 +45,22 @@ class ArgumentExtractor(HeadPipe):
     def decided_labels(self) -> Sequence[str]:
         return roles_of(self.schema)
 
+    @property
+    def context_sentences(self) -> int:
+        """How many sentences it reads on either side of a trigger's own."""
+        return self.head.settings["context_sentences"]
+
     def add_role(self, event_type: str, role: str) -> None:
         self.add_label(event_type)
         if role not in self.schema[event_type]:
             self._refuse_late(role)
             self.schema[event_type].append(role)
+
+    def take_schema(self, schema: Schema) -> None:
+        super().take_schema(schema)
+        for event_type, roles in schema.items():
+            for role in roles:
+                self.add_role(event_type, role)
 
     def _nothing_learnt(self) -> list[str]:
         return []
@@ -83,24 +76,15 @@ class ArgumentExtractor(HeadPipe):
         return {"n_types": len(self.labels), "n_roles": len(self.decided_labels)}
 
     def _questions(self, layout: Layout, docs: Sequence[Doc]) -> list[Question]:
-        reported = self.reported_labels
-        asked = (
-            ask(layout, index, event)
-            for index, doc in enumerate(docs)
-            for event in storage.stored_events(doc)
-            if event["type"] in reported
-        )
-        return list(dict.fromkeys(asked))
+        return questions_in(layout, docs, self.reported_labels, context=self.context_sentences)
+
+    def _ask(self, layout: Layout, doc: int, event: EventRecord) -> Question:
+        return ask(layout, doc, event, context=self.context_sentences)
 
     def _query(self, docs: Sequence[Doc], questions: Sequence[Question]) -> Query:
         index_of = {label: index for index, label in enumerate(self.labels)}
-        rows = numpy.concatenate([[], *(question.rows for question in questions)])
-        extras = {
-            "triggers": numpy.array([question.trigger for question in questions], "int64").reshape(-1, 2),
-            "types": numpy.array([index_of[question.type] for question in questions], "int64"),
-            "pairs": numpy.stack([_question_of(questions), rows], axis=1).astype("int64"),
-        }
-        return Query(docs, extras)
+        types = numpy.array([index_of[question.type] for question in questions], "int64")
+        return Query(docs, {**model_inputs(questions), "types": types})
 
     def _allowed(self, questions: Sequence[Question]) -> NDArray:
         """Which roles the schema allows, shape (questions, roles)."""
@@ -119,7 +103,7 @@ class ArgumentExtractor(HeadPipe):
         docs = list(docs)
         layout, roles, reported = Layout(docs), self.decided_labels, self.reported_labels
         questions = self._questions(layout, docs)
-        question_of, first_pairs = _question_of(questions), _first_pairs(questions)
+        question_of, starts = question_of_pair(questions), first_pairs(questions)
         scores = scores * self._allowed(questions)[question_of, :, None]
         texts = [doc.text for doc in docs]
         answers: dict[Question, list[ArgumentRecord]] = defaultdict(list)
@@ -127,13 +111,13 @@ class ArgumentExtractor(HeadPipe):
             scores, self.thresholds, event_of=question_of, max_length=self.max_length
         ):
             question = questions[question_of[first]]
-            shift = question.rows.start - first_pairs[question_of[first]]
+            shift = question.rows.start - starts[question_of[first]]
             span = span_at(texts[question.doc], *layout.offsets(first + shift, last + shift))
             answers[question].append({"role": roles[role], **span, "score": rounded(score)})
         for index, doc in enumerate(docs):
-            if storage.has_events(doc):
+            if storage.stored_events(doc):
                 events: list[EventRecord] = [
-                    {**event, "arguments": self._kept(answers[ask(layout, index, event)])}
+                    {**event, "arguments": self._kept(answers[self._ask(layout, index, event)])}
                     if event["type"] in reported
                     else event
                     for event in storage.stored_events(doc)
@@ -154,7 +138,7 @@ class ArgumentExtractor(HeadPipe):
         for gold in gold_in(examples):
             for event in gold.events:
                 self._index_of(event)
-                question = ask(layout, gold.doc, event)
+                question = self._ask(layout, gold.doc, event)
                 known_roles[question] = [gold.coverage.has_role(role) for role in roles]
                 fillers[self._sharing_key(question)] += [
                     (roles.index(argument["role"]), *layout.rows_of_span(gold.doc, argument))
@@ -162,9 +146,9 @@ class ArgumentExtractor(HeadPipe):
                     if argument["role"] in self.schema[event["type"]]
                 ]
         questions = list(known_roles)
-        question_of, allowed = _question_of(questions), self._allowed(questions)
+        question_of, allowed = question_of_pair(questions), self._allowed(questions)
         targets = numpy.zeros((len(question_of), len(roles), 2), bool)
-        for question, first_pair in zip(questions, _first_pairs(questions), strict=False):
+        for question, first_pair in zip(questions, first_pairs(questions), strict=False):
             shift = first_pair - question.rows.start
             for role, first, last in fillers[self._sharing_key(question)]:
                 if first in question.rows and last in question.rows:
@@ -176,14 +160,6 @@ class ArgumentExtractor(HeadPipe):
     def _sharing_key(self, question: Question) -> Any:
         """A head blind to the trigger cannot tell a sentence's events apart, so they share fillers."""
         return question if self.head.module.use_trigger else question.rows
-
-
-def _question_of(questions: Sequence[Question]) -> NDArray:
-    return numpy.repeat(numpy.arange(len(questions)), numpy.diff(_first_pairs(questions)))
-
-
-def _first_pairs(questions: Sequence[Question]) -> NDArray:
-    return numpy.cumsum([0, *(len(question.rows) for question in questions)])
 
 
 @registry.scorers("spacy_rpee.argument_scorer.v1")

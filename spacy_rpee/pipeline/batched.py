@@ -12,6 +12,9 @@ _TOKENS_PER_BATCH = 16_000
 def _batches(stream: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
     batch, tokens = [], 0
     for doc in stream:
+        if batch and len(doc) >= _TOKENS_PER_BATCH:
+            yield batch
+            batch, tokens = [], 0
         batch.append(doc)
         tokens += len(doc)
         if len(batch) >= size or tokens >= _TOKENS_PER_BATCH:

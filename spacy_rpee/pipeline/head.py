@@ -1,4 +1,4 @@
-"""What the three trainable components share: labels, thresholds and the training step."""
+"""What the trainable components share: labels, thresholds and the training step."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,6 +21,7 @@ from ..errors import RpeeError, suggest
 from ..layout import Layout
 from ..models.heads import HeadShim, Query, head_of, initialize_head
 from ..records import EventRecord
+from ..schema import Schema
 from .batched import Batched
 from .saving import SavedAsFiles
 
@@ -136,6 +137,10 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
         self.cfg["labels"][label] = self._nothing_learnt()
         self.vocab.strings.add(label)
         return 1
+
+    def take_schema(self, schema: Schema) -> None:
+        for event_type in schema:
+            self.add_label(event_type)
 
     def _refuse_late(self, label: str) -> None:
         if self.head.is_built:

@@ -48,7 +48,7 @@ class SesaClassifier(HeadPipe):
     def lesson(self, examples: Sequence[Example], layout: Layout) -> Lesson:
         targets = numpy.zeros((layout.n_sentences, len(self.labels)), bool)
         known = numpy.zeros_like(targets)
-        visible = numpy.zeros(len(layout.words), bool)
+        visible = numpy.zeros(layout.n_rows, bool)
         for gold in gold_in(examples):
             known_types = self._known_types(gold)
             for sentence in layout.sentences_of_doc(gold.doc):

@@ -53,7 +53,7 @@ class TriggerDetector(HeadPipe):
         return annotated
 
     def lesson(self, examples: Sequence[Example], layout: Layout) -> Lesson:
-        targets = numpy.zeros((len(layout.words), len(self.labels)), bool)
+        targets = numpy.zeros((layout.n_rows, len(self.labels)), bool)
         known = numpy.zeros_like(targets)
         for gold in gold_in(examples):
             rows = [

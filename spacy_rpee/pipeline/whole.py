@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from threading import RLock
 from typing import Any, Self
 
 import srsly
@@ -14,31 +15,33 @@ from thinc.api import Config
 
 from ..defaults import DEFAULT_MODEL
 from ..loading import choose, include_base, load_event_pipeline
-from ..nn.threads import guard_forks
+from ..nn.threads import WorkerGuard
 from .batched import Batched
 from .sentencizer import RuleSentencizer
 
+_LOADING = RLock()  # not the component's own, which would keep it from being pickled
+
 
 class WholePipeline(Batched, Pipe):
-    def __init__(
-        self, host: Language, *, name: str, model: str, types: list[str] | None, threshold: float | None
-    ) -> None:
-        guard_forks()
+    def __init__(self, host: Language, *, name: str, model: str, **choice: Any) -> None:
+        self._guard = WorkerGuard()
         self.name = name
         self._host = host
-        self._source, self._types, self._threshold = model, types, threshold
+        self._source, self._choice = model, choice
         self._inner: Language | None = None
 
     @property
     def inner(self) -> Language:
         """The trained pipeline. It loads at first use, since a saved host brings its own copy instead."""
         if self._inner is None:
-            self._adopt(load_event_pipeline(self._source))
+            with _LOADING:
+                if self._inner is None:
+                    self._adopt(load_event_pipeline(self._source))
         assert self._inner is not None
         return self._inner
 
     def _adopt(self, inner: Language) -> None:
-        choose(inner, types=self._types, threshold=self._threshold)
+        choose(inner, **self._choice)
         self._inner = inner
 
     def annotate(self, docs: list[Doc]) -> None:
@@ -83,9 +86,14 @@ class WholePipeline(Batched, Pipe):
 @Language.factory(
     "rpee",
     assigns=["doc.spans", "doc._.events", "span._.event_types"],
-    default_config={"model": DEFAULT_MODEL, "types": None, "threshold": None},
+    default_config={"model": DEFAULT_MODEL, "types": None, "threshold": None, "precision": None},
 )
 def make_rpee(
-    nlp: Language, name: str, model: str, types: list[str] | None, threshold: float | None
+    nlp: Language,
+    name: str,
+    model: str,
+    types: list[str] | None,
+    threshold: float | None,
+    precision: str | None,
 ) -> WholePipeline:
-    return WholePipeline(nlp, name=name, model=model, types=types, threshold=threshold)
+    return WholePipeline(nlp, name=name, model=model, types=types, threshold=threshold, precision=precision)

@@ -10,7 +10,7 @@ from spacy.util import registry
 from ..errors import RpeeError
 from ..storage import stored_events
 
-LENGTH_KEY = "rpee_length"
+LENGTH_KEY, SENTENCES_KEY = "rpee_length", "rpee_sentences"
 _MAX_LENGTH_PER_BATCH = 4096  # bounds memory when examples are very long
 _MIN_NEGATIVES = 200  # a small corpus needs all that it has
 
@@ -32,7 +32,8 @@ def _batches(
     batches: list[list[Example]] = [[]]
     # The noise changes who shares a batch from one epoch to the next.
     for eg in sorted(positives + negatives, key=lambda eg: _length(eg) + 2 * random.random()):
-        if len(batches[-1]) == size or len(batches[-1]) * _length(eg) > _MAX_LENGTH_PER_BATCH:
+        n_sentences = sum(one.reference.user_data.get(SENTENCES_KEY, 1) for one in batches[-1])
+        if n_sentences >= size or len(batches[-1]) * _length(eg) > _MAX_LENGTH_PER_BATCH:
             batches.append([])
         batches[-1].append(eg)
     random.shuffle(batches)

@@ -38,6 +38,7 @@ class Phases(BaseModel, extra="forbid"):
     min_steps: int = Field(ge=0)
     evaluations: int = Field(ge=1)
     tune_thresholds: bool
+    attributes: bool = True
 
 
 def phases_of(nlp: Language) -> Phases:
@@ -66,13 +67,14 @@ def create_pipeline(
     lang: str | None = None,
     adapters: bool = False,
     seed: int | None = None,
+    extending: bool = False,
     settings: Mapping[str, Any] | None = None,
 ) -> Language:
     """An untrained pipeline. `settings` maps dotted keys of its config to values."""
     if preset not in PRESETS:
         raise RpeeError(f"There is no preset {preset!r}. {suggest(preset, PRESETS)}")
     config = _read("base")
-    for name in [preset, "adapters"] if adapters else [preset]:
+    for name in [preset, *["adapters"] * adapters, *["extend"] * extending]:
         _overlay(config, _read(name))
     if lang is not None:
         _set_language(config, lang)

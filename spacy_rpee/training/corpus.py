@@ -17,13 +17,16 @@ from ..formats import read_corpus
 from ..layout import Layout
 from ..loading import components_of
 from ..models.encoder import sentences_in, shim_of
+from ..pipeline.arguments import ArgumentExtractor
 from ..pipeline.encoder import Encoder
 from ..records import Record
 from ..schema import Schema, check_against, learn_schema, roles_of
+from ..sentences import sentence_starts
 from ..splitting import split_doc
-from .batching import LENGTH_KEY
+from .batching import LENGTH_KEY, SENTENCES_KEY
 
 DEV_SHARE = 0.1
+_PASSAGE_PER_CONTEXT = 4
 
 
 def read_labelled(
@@ -90,8 +93,17 @@ def labelled_docs(nlp: Language, records: Iterable[Record]) -> list[Doc]:
     return [from_record(nlp, record) for record in records if "events" in record]
 
 
-def sentence_examples(docs: Iterable[Doc]) -> list[Example]:
-    return [example_of(part) for doc in docs for part in split_doc(doc) if not part.text.isspace()]
+def context_of(nlp: Language) -> int:
+    return max((pipe.context_sentences for pipe in components_of(nlp, ArgumentExtractor)), default=0)
+
+
+def sentence_examples(docs: Iterable[Doc], *, context: int = 0) -> list[Example]:
+    """With context they are passages, so that the head also sees neighbours that hold no argument."""
+    parts = (part for doc in docs for part in split_doc(doc, sentences=_PASSAGE_PER_CONTEXT * context or 1))
+    examples = [example_of(part) for part in parts if not part.text.isspace()]
+    for eg in examples if context else []:
+        eg.reference.user_data[SENTENCES_KEY] = len(sentence_starts(eg.predicted))
+    return examples
 
 
 def note_lengths(nlp: Language, examples: Iterable[Example]) -> None:
@@ -107,7 +119,7 @@ def _examples(nlp: Language, *, path: str | None, sentences: bool) -> Iterator[E
     if path is None:
         raise RpeeError("The corpus has no path. Give --paths.train and --paths.dev.")
     docs = labelled_docs(nlp, read_labelled([Path(path)]))
-    examples = sentence_examples(docs) if sentences else list(map(example_of, docs))
+    examples = sentence_examples(docs, context=context_of(nlp)) if sentences else list(map(example_of, docs))
     note_lengths(nlp, examples)
     return iter(examples)
 

@@ -1,6 +1,6 @@
 """Scoring a pipeline, or a file of predictions, against gold."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,19 +9,31 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from .. import storage
+from ..attribute_scoring import AttributeScorer, score_attributes
 from ..docs import example_of
 from ..errors import RpeeError
 from ..loading import components_of
+from ..models.listener import STATES_KEY
 from ..pairing import pair_with_gold
 from ..pipeline.sesa import SesaClassifier
 from ..pipeline.triggers import TriggerDetector
+from ..polysemy import META_KEY
 from ..records import Record
 from ..scoring import EventScorer, count_examples, score_event_types
 
 
+def examples_of(references: Iterable[Doc]) -> list[Example]:
+    """If the gold docs hold the states of an encoder that does not learn, those are used again."""
+    examples = list(map(example_of, references))
+    for eg in examples:
+        if STATES_KEY in eg.reference.user_data:
+            eg.predicted.user_data[STATES_KEY] = eg.reference.user_data[STATES_KEY]
+    return examples
+
+
 def predict(nlp: Language, references: Iterable[Doc], *, gold_triggers: bool = False) -> list[Example]:
     """Run the pipeline on each gold doc's tokens and sentences, and on its triggers if asked."""
-    examples = list(map(example_of, references))
+    examples = examples_of(references)
     if gold_triggers:
         for eg in examples:
             give_triggers(eg)
@@ -33,7 +45,9 @@ def predict(nlp: Language, references: Iterable[Doc], *, gold_triggers: bool = F
 
 def give_triggers(eg: Example) -> None:
     gold = storage.stored_events(eg.reference)
-    storage.store_events(eg.predicted, [{**event, "arguments": []} for event in gold])
+    storage.store_events(
+        eg.predicted, [{"type": one["type"], "trigger": one["trigger"], "arguments": []} for one in gold]
+    )
 
 
 @contextmanager
@@ -53,12 +67,23 @@ def evaluate(nlp: Language, references: Iterable[Doc], *, gold_triggers: bool = 
 
 
 def score_examples(nlp: Language, examples: Sequence[Example]) -> dict[str, Any]:
-    scorer = count_examples(examples)
+    scorer = count_examples(examples, nlp.meta.get(META_KEY))
     sesa = score_event_types(examples) if any(True for _ in components_of(nlp, SesaClassifier)) else {}
-    return {**scorer.trigger_scores(), **scorer.argument_scores(), **sesa}
+    return {
+        **scorer.trigger_scores(),
+        **scorer.argument_scores(),
+        **sesa,
+        **_given(score_attributes(examples)),
+    }
 
 
-def score_predictions(gold: Sequence[Record], predicted: Iterable[tuple[str, Record]]) -> dict[str, Any]:
+def _given(scores: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in scores.items() if value is not None}
+
+
+def score_predictions(
+    gold: Sequence[Record], predicted: Iterable[tuple[str, Record]], polysemous: Collection[str] | None = None
+) -> dict[str, Any]:
     """Pair the records by their text, in any order. Gold that has no prediction counts as missed."""
     placed = list(predicted)
     answers: dict[int, Record] = {}
@@ -71,10 +96,16 @@ def score_predictions(gold: Sequence[Record], predicted: Iterable[tuple[str, Rec
                 "Predict once for each gold record, with `rpee extract GOLD`."
             )
         answers[id(partner)] = record
-    scorer = EventScorer()
+    scorer, attributes = EventScorer(polysemous), AttributeScorer()
     for record in gold:
         if "events" in record:
             found = answers[id(record)].get("events", []) if id(record) in answers else []
             scorer.add(found, record["events"], annotated=record.get("annotated", {}), text=record["text"])
+            attributes.add(found, record["events"])
     unanswered = len(gold) - len(answers)
-    return {**scorer.trigger_scores(), **scorer.argument_scores(), "texts_without_prediction": unanswered}
+    return {
+        **scorer.trigger_scores(),
+        **scorer.argument_scores(),
+        **_given(attributes.scores()),
+        "texts_without_prediction": unanswered,
+    }

@@ -14,21 +14,24 @@ from spacy.training.loop import subdivide_batch
 from thinc.api import fix_random_seed
 from torch import Tensor
 
+from .. import polysemy, storage
 from ..errors import RpeeError
 from ..loading import components_of, to_device
-from ..models.shim import shims_of
-from ..pipeline.arguments import ArgumentExtractor
+from ..models.shim import ModuleShim, shims_of
+from ..pipeline.attributes import learnable, values_in
 from ..pipeline.head import HeadPipe
 from ..pipeline.sesa import SesaClassifier
+from ..records import EventRecord
 from ..schema import Schema
 from ..writing import whole_folder
 from .config import phases_of, training_settings
-from .corpus import note_lengths, sentence_examples
+from .corpus import context_of, note_lengths, sentence_examples
 from .evaluation import evaluate
 from .thresholds import tune_thresholds
 
 ENCODER, SESA, TRIGGERS, ARGUMENTS = "rpee_encoder", "sesa_classifier", "rpee_triggers", "rpee_arguments"
-HEADS = (SESA, TRIGGERS, ARGUMENTS)
+ATTRIBUTES = "rpee_attributes"
+HEADS = (SESA, TRIGGERS, ARGUMENTS, ATTRIBUTES)
 _MAX_STRETCH = 6  # how many times its epochs a small corpus may be given to reach `min_steps`
 
 
@@ -62,20 +65,34 @@ class Trainer:
         output: Path,
         device: str = "auto",
         observer: Observer | None = None,
+        recipe: Language | None = None,
     ) -> None:
+        """`recipe` is the pipeline whose config says how to train, if that is not `nlp`."""
+        self.recipe = recipe or nlp
         self.nlp, self.dev, self.output, self.device = nlp, dev, output, device
         self.observer = observer or Observer()
-        self.phases = phases_of(nlp)
-        self.examples = sentence_examples(train)
+        self.phases = phases_of(self.recipe)
+        self.examples = sentence_examples(train, context=context_of(self.recipe))
         self.has_published = False
 
+    @property
+    def events(self) -> list[EventRecord]:
+        return [event for eg in self.examples for event in storage.stored_events(eg.reference)]
+
+    @property
+    def heads(self) -> list[str]:
+        """The components that this training is for."""
+        return [name for name in HEADS if name in self.nlp.pipe_names]
+
     def initialize(self, schema: Schema | None = None) -> None:
-        fix_random_seed(training_settings(self.nlp)["seed"])
-        for event_type, roles in (schema or {}).items():
-            for pipe in components_of(self.nlp, HeadPipe):
-                pipe.add_label(event_type)
-            for role in roles:
-                cast(ArgumentExtractor, self.nlp.get_pipe(ARGUMENTS)).add_role(event_type, role)
+        if not (self.phases.attributes and learnable(values_in(self.events))):
+            self.nlp.remove_pipe(ATTRIBUTES)
+            for key in ("attr_macro_f", "attr_acc", "attr_per_value"):
+                del self.nlp.config["training"]["score_weights"][key]
+        self.nlp.meta[polysemy.META_KEY] = polysemy.polysemous_words(self.events)
+        fix_random_seed(training_settings(self.recipe)["seed"])
+        for pipe in components_of(self.nlp, HeadPipe):
+            pipe.take_schema(schema or {})
         self.nlp.initialize(lambda: self.examples)
 
     def pretrain(self) -> None:
@@ -88,25 +105,30 @@ class Trainer:
 
     def train(self) -> None:
         if self.phases.share_encoder:
-            weights = training_settings(self.nlp)["score_weights"]
-            self._fit(Phase("Events", [ENCODER, *HEADS], self.phases.epochs, weights))
+            weights = training_settings(self.recipe)["score_weights"]
+            self._fit(Phase("Events", [ENCODER, *self.heads], self.phases.epochs, weights))
             return
         note_lengths(self.nlp, self.examples)
-        for name in HEADS:
+        for name in self.heads:
             self.nlp.replace_listeners(ENCODER, name, ["model.tok2vec"])
         self.nlp.remove_pipe(ENCODER)
         self.nlp.remove_pipe("rpee_cleaner")
         self._fit(Phase("Triggers", [TRIGGERS], self.phases.epochs, {"trig_c_f": 1}))
         epochs = self.phases.argument_epochs or self.phases.epochs
         self._fit(Phase("Arguments", [ARGUMENTS], epochs, {"arg_c_plus_f": 1}, gold_triggers=True))
+        if ATTRIBUTES in self.heads:
+            self._fit(
+                Phase("Attributes", [ATTRIBUTES], self.phases.epochs, {"attr_macro_f": 1}, gold_triggers=True)
+            )
 
     def tune(self) -> None:
         to_device(self.nlp, self.device)
         self.observer.started("Thresholds" if self.phases.tune_thresholds else "Scores", 0)
-        tune = tune_thresholds if self.phases.tune_thresholds else evaluate
-        self.nlp.meta["performance"] = tune(self.nlp, self.dev)
+        tuned = self.heads if self.phases.tune_thresholds else []
+        with self.nlp.select_pipes(disable=self._unscored(self.heads)):
+            self.nlp.meta["performance"] = tune_thresholds(self.nlp, self.dev, only=tuned)
         # `spacy train` cannot derive these, so the saved config states them.
-        training = self.nlp.config["training"]
+        training = self.recipe.config["training"]
         training["max_steps"], training["eval_frequency"] = self._plan(self.phases.epochs)
 
     def publish(self) -> None:
@@ -119,10 +141,9 @@ class Trainer:
         to_device(self.nlp, self.device)
         note_lengths(self.nlp, self.examples)
         steps, frequency = self._plan(phase.epochs)
-        settings = training_settings(self.nlp, steps=steps)
+        settings = training_settings(self.recipe, steps=steps)
         fix_random_seed(settings["seed"])
         idle = [name for name in self.nlp.pipe_names if name not in phase.learners]
-        idle_heads = [name for name in idle if name in HEADS]
         self.observer.started(phase.name, steps)
         best_score, best_step, best_weights = -1.0, 0, []
         # Not spaCy's loop, which evaluates at step 0 and not at the last, and cannot publish by renaming.
@@ -131,7 +152,7 @@ class Trainer:
             self.observer.stepped(loss)
             if step % frequency and step < steps:
                 continue
-            with self.nlp.select_pipes(disable=idle_heads):
+            with self.nlp.select_pipes(disable=self._unscored(phase.learners)):
                 scores = evaluate(self.nlp, self.dev, gold_triggers=phase.gold_triggers)
             score = sum((scores.get(key) or 0) * weight for key, weight in phase.weights.items() if weight)
             if score >= best_score:
@@ -145,10 +166,16 @@ class Trainer:
                 break
         for weight, best in zip(self._weights(phase), best_weights, strict=True):
             weight.data.copy_(best)
+        for shim in self._shims(phase):
+            shim.weights_changed()
+
+    def _unscored(self, learners: Sequence[str]) -> list[str]:
+        """The components to leave out while the learners are scored."""
+        return [name for name in self.heads if name not in learners]
 
     def _plan(self, epochs: float) -> tuple[int, int]:
         """The phase's steps, and the steps between evaluations, from the size of the corpus."""
-        settings = training_settings(self.nlp)
+        settings = training_settings(self.recipe)
         per_epoch = sum(1 for _ in settings["batcher"](self.examples))
         if settings["max_epochs"] > 0:
             epochs = settings["max_epochs"] * min(1.0, epochs / self.phases.epochs)
@@ -180,8 +207,11 @@ class Trainer:
         settings["optimizer"].step_schedules()
         return loss
 
-    def _weights(self, phase: Phase) -> list[Tensor]:
-        shims = (
+    def _shims(self, phase: Phase) -> list[ModuleShim]:
+        return [
             shim for name in phase.learners for shim in shims_of(cast(Any, self.nlp.get_pipe(name)).model)
-        )
-        return [weight for shim in shims for weight in shim.module.parameters() if weight.requires_grad]
+        ]
+
+    def _weights(self, phase: Phase) -> list[Tensor]:
+        weights = (weight for shim in self._shims(phase) for weight in shim.module.parameters())
+        return [weight for weight in weights if weight.requires_grad]

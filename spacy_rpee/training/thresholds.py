@@ -1,6 +1,6 @@
 """Choosing thresholds on dev data."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy
@@ -9,13 +9,15 @@ from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..attribute_scoring import count_attributes
 from ..docs import example_of
 from ..pipeline.arguments import ArgumentExtractor
+from ..pipeline.attributes import AttributeClassifier
 from ..pipeline.head import DEFAULT_THRESHOLD, HeadPipe, docs_of
 from ..pipeline.sesa import SesaClassifier
 from ..pipeline.triggers import TriggerDetector
 from ..scoring import count_event_types, count_examples
-from .evaluation import give_triggers, score_examples
+from .evaluation import examples_of, give_triggers, score_examples
 
 GRID = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 # A handful of dev events cannot justify an extreme threshold, or one of a label's own.
@@ -29,18 +31,22 @@ _COUNTERS: dict[type, Callable[[Sequence[Example]], Counts]] = {
     SesaClassifier: lambda examples: count_event_types(examples) or {},
     TriggerDetector: lambda examples: count_examples(examples).per_type,
     ArgumentExtractor: lambda examples: count_examples(examples).per_role,
+    AttributeClassifier: lambda examples: count_attributes(examples).per_value,
 }
 
 
-def tune_thresholds(nlp: Language, references: Sequence[Doc]) -> dict[str, Any]:
+def tune_thresholds(
+    nlp: Language, references: Sequence[Doc], *, only: Collection[str] | None = None
+) -> dict[str, Any]:
     """Tune each head in pipeline order, on the output of those before it. Returns the scores after that."""
-    examples = list(map(example_of, references))
+    examples = examples_of(references)
     docs = docs_of(examples)
-    for _, pipe in nlp.pipeline:
-        if isinstance(pipe, HeadPipe):
-            # Arguments are also asked for on given triggers, where a threshold that makes up for false
+    for name, pipe in nlp.pipeline:
+        if isinstance(pipe, HeadPipe) and (only is None or name in only):
+            # The later heads are also asked about given triggers, where a threshold that makes up for false
             # triggers would lose recall.
-            given = _with_gold_triggers(examples) if isinstance(pipe, ArgumentExtractor) else []
+            follows_triggers = isinstance(pipe, ArgumentExtractor | AttributeClassifier)
+            given = _with_gold_triggers(examples) if follows_triggers else []
             _tune(pipe, examples + given, passes=2 if given else 1)
         else:
             docs = list(pipe.pipe(docs, batch_size=nlp.batch_size))  # type: ignore[attr-defined]
@@ -62,10 +68,17 @@ def _tune(pipe: HeadPipe, examples: Sequence[Example], *, passes: int) -> None:
     for threshold in GRID:
         pipe.threshold = threshold
         pipe.set_annotations(docs, scores)
-        counts.append(_COUNTERS[type(pipe)](examples))
+        counts.append(_of_thresholds(pipe, _COUNTERS[type(pipe)](examples)))
     pipe.threshold = setting
     pipe.cfg["tuned_thresholds"] = choose_thresholds(counts, pipe.decided_labels, min_gold=passes * _MIN_GOLD)
     pipe.set_annotations(docs, scores)
+
+
+def _of_thresholds(pipe: HeadPipe, counts: Counts) -> Counts:
+    """An attribute's commonest value would drown the rare ones, which are what its thresholds are for."""
+    if not isinstance(pipe, AttributeClassifier):
+        return counts
+    return {label: counts[label] for label in pipe.decided_labels if label in counts}
 
 
 def choose_thresholds(

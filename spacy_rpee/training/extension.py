@@ -1,0 +1,160 @@
+"""Adding event types and attributes to a trained pipeline, as new heads on its unchanged encoder."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any, cast
+
+from spacy.language import Language
+from thinc.api import fix_random_seed
+
+from ..attributes import attributes_for_training
+from ..errors import RpeeError
+from ..loading import attributes_of, components_of, load_event_pipeline, to_device
+from ..models.listener import STATES_KEY
+from ..phrases import counted
+from ..pipeline.attributes import AttributeClassifier, learnable, values_in
+from ..pipeline.cleaner import Cleaner
+from ..pipeline.encoder import Encoder
+from ..pipeline.head import HeadPipe
+from ..pipeline.triggers import TriggerDetector
+from ..records import EventRecord, Record
+from ..schema import Schema
+from .config import create_pipeline, training_settings
+from .evaluation import examples_of
+from .phases import ARGUMENTS, ATTRIBUTES, SESA, TRIGGERS, Phase, Trainer
+from .warm_start import start_from
+
+_FIXED_BY_THE_BASE = (
+    "nlp",
+    "components.rpee_encoder",
+    *(f"phases.{key}" for key in ("sesa_epochs", "event_encoder", "share_encoder", "argument_epochs")),
+)
+
+
+def load_base(model: str, *, output: Path) -> Language:
+    if Path(model).resolve() == output.resolve():
+        raise RpeeError(
+            f"{output} is the base, and an interrupted run would spoil it. Choose another --output."
+        )
+    nlp = load_event_pipeline(model)
+    if len(_names_of(nlp, Encoder)) != 1 or not _names_of(nlp, TriggerDetector):
+        raise RpeeError(
+            f"{model} has no shared rpee_encoder with rpee_triggers on it. As --base, give en_rpee or a "
+            "pipeline that `rpee train` wrote with the preset fast or accurate."
+        )
+    # It is about to be another pipeline.
+    identity = {"name": "pipeline", "version": "0.0.0", "description": f"{nlp.meta['name']}, extended"}
+    nlp.meta = {key: value for key, value in nlp.meta.items() if not key.startswith("rpee_")} | identity
+    return nlp
+
+
+def recipe_for(base: Language, *, seed: int | None, settings: Mapping[str, Any]) -> Language:
+    """An untrained pipeline that holds the new heads' settings. They start in the base's shape."""
+    if fixed := [key for key in settings if key.startswith(_FIXED_BY_THE_BASE)]:
+        raise RpeeError(f"With --base only new heads learn, so {fixed[0]} cannot be set. Leave it out.")
+    shape = next(components_of(base, TriggerDetector)).head.settings
+    inherited = {f"method.{key}": shape[key] for key in ("hidden_width", "use_sentence")}
+    return create_pipeline(extending=True, seed=seed, settings={**inherited, **settings})
+
+
+def keep_what_is_new(base: Language, train: list[Record], dev: list[Record]) -> list[str]:
+    """Take out of the records what the base does already. Returns notes on what that was.
+
+    A corpus with new types teaches those, and their attributes. One without teaches attributes alone.
+    """
+    old_types, old_attributes = _types_of(base), attributes_of(base)
+    events = _events_in(train)
+    notes = []
+    if judged := sorted(old_attributes.keys() & values_in(events)):
+        notes.append(f"Leaving out the labels of {', '.join(judged)}, which the base judges already.")
+    for event in _events_in([*train, *dev]):
+        own = attributes_for_training(event)
+        event["attributes"] = {name: value for name, value in own.items() if name not in old_attributes}
+    n_old = sum(event["type"] in old_types for event in events)
+    if n_old == len(events):
+        if not learnable(values_in(events)):
+            raise RpeeError(
+                "The base has every type and attribute of this corpus, and --base only adds new ones. "
+                "Rename the types, or train without --base."
+            )
+        return notes
+    if n_old:
+        notes.append(
+            f"Leaving out {counted(n_old, 'event')} of the base's own types, which stay as they are."
+        )
+    new_types = sorted({event["type"] for event in _events_in([*train, *dev])} - old_types)
+    for record in [*train, *dev]:
+        if "events" in record:
+            record["events"] = [event for event in record["events"] if event["type"] not in old_types]
+            covered = record.setdefault("annotated", {}).get("types", new_types)
+            record["annotated"]["types"] = [label for label in covered if label not in old_types]
+    return notes
+
+
+class Extender(Trainer):
+    _added: list[str]
+
+    @property
+    def heads(self) -> list[str]:
+        return self._added
+
+    def initialize(self, schema: Schema | None = None) -> None:
+        fix_random_seed(training_settings(self.recipe)["seed"])
+        self._added, old_types = [], _types_of(self.nlp)
+        new_types = {event["type"] for event in self.events} - old_types
+        new_schema = {label: roles for label, roles in (schema or {}).items() if label not in old_types}
+        if new_types:
+            for pipe in components_of(self.nlp, AttributeClassifier):
+                for label in sorted({*new_schema, *new_types}):
+                    pipe.add_label(label)
+            for factory in (SESA, TRIGGERS, ARGUMENTS):
+                self._add(factory, new_schema)
+        if self.phases.attributes and learnable(values_in(self.events)):
+            self._add(ATTRIBUTES, new_schema if new_types else {label: [] for label in sorted(old_types)})
+        if not self._added:
+            raise RpeeError("The training part of the corpus has nothing that the base lacks. Give --dev.")
+        self._encode_once()
+
+    def _add(self, factory: str, schema: Schema) -> None:
+        names = (factory if number == 1 else f"{factory}_{number}" for number in count(1))
+        name = next(name for name in names if name not in self.nlp.component_names)
+        config = self.recipe.config.interpolate()["components"][factory]
+        later = _names_of(self.nlp, Cleaner if factory == ATTRIBUTES else Cleaner | AttributeClassifier)
+        elders = list(components_of(self.nlp, HeadPipe))
+        pipe = cast(
+            HeadPipe, self.nlp.add_pipe(config.pop("factory"), name, config=config, before=[*later, None][0])
+        )
+        pipe.take_schema(schema)
+        pipe.initialize(lambda: self.examples)
+        start_from(pipe, elders)
+        self._added.append(name)
+
+    def _encode_once(self) -> None:
+        to_device(self.nlp, self.device)
+        self.observer.started("Encoding", 0)
+        encoder = next(components_of(self.nlp, Encoder))
+        dev = examples_of(self.dev)
+        for _ in encoder.pipe(eg.predicted for eg in [*self.examples, *dev]):
+            pass
+        for eg in dev:
+            eg.reference.user_data[STATES_KEY] = eg.predicted.user_data[STATES_KEY]
+
+    def train(self) -> None:
+        weights = training_settings(self.recipe)["score_weights"]
+        self._fit(Phase("New heads", self.heads, self.phases.epochs, weights))
+
+    def _unscored(self, learners: Sequence[str]) -> list[str]:
+        return _names_of(self.nlp, Encoder)  # the dev docs hold its states
+
+
+def _names_of(nlp: Language, kind: Any) -> list[str]:
+    return [name for name, pipe in nlp.pipeline if isinstance(pipe, kind)]
+
+
+def _types_of(nlp: Language) -> set[str]:
+    return {label for pipe in components_of(nlp, TriggerDetector) for label in pipe.labels}
+
+
+def _events_in(records: Iterable[Record]) -> list[EventRecord]:
+    return [event for record in records for event in record.get("events", [])]
