@@ -3,8 +3,10 @@
 import hashlib
 import json
 import os
+import shutil
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -18,12 +20,36 @@ MANIFEST = ".rpee-files.json"
 _LEFT_BY_FILE_BROWSERS = {".DS_Store", "Thumbs.db"}
 
 
+def _tag(path: Path) -> str:
+    """A short stand-in for a name, which may leave no room to add to it."""
+    return f"{zlib.crc32(os.fsencode(path.name)):08x}"
+
+
+def hidden_beside(path: Path, suffix: str) -> Path:
+    """A place that belongs to an output. It is hidden, so that it is never read as input."""
+    path = path.resolve()
+    return path.with_name(f".{path.name if len(os.fsencode(path.name)) < 200 else _tag(path)}.{suffix}")
+
+
+def remove_drafts(path: Path) -> None:
+    """Those that killed processes left. Only for a caller that knows that no other is writing `path`."""
+    path = path.resolve()
+    for scratch in path.parent.glob(f".rpee-{_tag(path)}-*"):
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _force_to_disk(path: Path) -> None:
+    """After a power cut, a renamed file may otherwise be there without its content."""
+    with suppress(FileNotFoundError, PermissionError), path.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
 @contextmanager
 def _scratch_beside(path: Path) -> Iterator[Path]:
     # A rename is atomic only within one file system.
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        scratch = TemporaryDirectory(dir=path.parent, prefix=".rpee-")
+        scratch = TemporaryDirectory(dir=path.parent, prefix=f".rpee-{_tag(path)}-")
     except OSError as error:
         raise RpeeError(f"{path}: cannot write there ({error.strerror}). Choose another place.") from None
     with scratch as name:
@@ -67,6 +93,7 @@ def whole_file(path: Path) -> Iterator[Path]:
     with _scratch_beside(path) as scratch:
         draft = scratch / path.name
         yield draft
+        _force_to_disk(draft)
         with _keeping(draft, path):
             os.replace(draft, path)
 
@@ -87,6 +114,16 @@ def _files_in(folder: Path) -> dict[str, Path]:
 def _checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def checksum_of_files(named: Iterable[tuple[Path, str]]) -> str:
+    """Of some files, in order and each with a name. One that cannot be read counts by its name alone."""
+    digest = hashlib.sha256()
+    for path, name in named:
+        digest.update(os.fsencode(name) + b"\0")
+        with suppress(OSError):
+            digest.update(_checksum(path).encode())
+    return digest.hexdigest()
 
 
 def check_replaceable(folder: Path, kind: Kind) -> None:
@@ -122,6 +159,8 @@ def whole_folder(folder: Path, kind: Kind) -> Iterator[Path]:
         yield draft
         files = {name: _checksum(path) for name, path in _files_in(draft).items()}
         (draft / MANIFEST).write_text(json.dumps({"kind": kind, "files": files}), encoding="utf-8")
+        for name in [*files, MANIFEST]:
+            _force_to_disk(draft / name)
         check_replaceable(folder, kind)
         try:
             with _keeping(draft, folder):

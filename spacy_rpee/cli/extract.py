@@ -1,17 +1,27 @@
 """`rpee extract`"""
 
+import gc
 import sys
+from contextlib import ExitStack
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-from spacy.language import Language
 
 from ..defaults import DEFAULT_MODEL
+from ..errors import RpeeError
 from ..extraction import InputOptions
+from ..extraction.actual import ActualOnly
+from ..extraction.model import ModelChoice, checksum_of_pipeline, labels_of
 from ..extraction.outputs import OUTPUT_FORMATS, Output
+from ..extraction.resuming import claim
+from ..extraction.running import Runner, run_here
+from ..extraction.workers import in_workers
 from ..reading import ENCODING, STDIN
 from .inputs import (
+    ActualOnlyOption,
     EncodingOption,
     FromOption,
     IdColumnOption,
@@ -25,15 +35,16 @@ from .inputs import (
     running,
     split_types,
 )
-from .options import DeviceOption, ModelOption, messages
+from .options import DeviceOption, ModelOption, PrecisionOption, messages
 
-_OUTPUT = "Output"
+_OUTPUT, _LONG_JOBS = "Output", "Long jobs"
 
 
 def extract(
     paths: PathsArgument = None,
     model: ModelOption = DEFAULT_MODEL,
     device: DeviceOption = "auto",
+    precision: PrecisionOption = "auto",
     output: Annotated[
         Path,
         typer.Option(
@@ -73,9 +84,27 @@ def extract(
     limit: LimitOption = None,
     types: TypesOption = None,
     threshold: ThresholdOption = None,
+    actual_only: ActualOnlyOption = False,
+    resume: Annotated[
+        bool,
+        typer.Option(
+            "--resume",
+            help="Go on where the same command was stopped. If it was not, run from the beginning.",
+            rich_help_panel=_LONG_JOBS,
+        ),
+    ] = False,
+    processes: Annotated[
+        int,
+        typer.Option(
+            metavar="N",
+            min=1,
+            help="Share the work and the cores among N processes. Each holds the model in memory.",
+            rich_help_panel=_LONG_JOBS,
+        ),
+    ] = 1,
 ) -> None:
     """Find the events in text, and write them as records or as a table."""
-    chosen_types = split_types(types)
+    choice = ModelChoice(model, device, precision, split_types(types), threshold)
     destination = Output(output, to_format, rows=rows, separator=separator)
     options = InputOptions(
         format=from_format,
@@ -85,29 +114,41 @@ def extract(
         limit=limit,
         labels=False,
     )
+    if resume and destination.is_stream:
+        raise RpeeError(
+            "Standard output, a pipe or a device cannot be resumed, since what went there cannot be taken "
+            "back. Give --output a file, or leave out --resume."
+        )
     inputs = open_inputs(paths, options)
     destination.check_apart_from(inputs.paths)
 
-    from ..loading import load_pipeline  # PyTorch is slow to import
-
-    nlp = load_pipeline(model, device=device, types=chosen_types, threshold=threshold)
-    # A bar would be drawn over results that go to the same terminal.
-    with running(nlp, inputs, quiet=output == STDIN and sys.stdout.isatty()) as results:
-        destination.write((doc for _, doc in results), inputs, roles=_roles_of(nlp), lang=nlp.lang or "xx")
+    with ExitStack() as stack:
+        job = None if destination.is_stream else stack.enter_context(claim(output, inputs.report))
+        nlp = choice.load()
+        labels = labels_of(nlp)
+        only_actual = ActualOnly(labels.attributes) if actual_only else None
+        n_resumed = 0
+        if job:
+            settings = inputs.settings() | choice.settings(nlp)
+            settings |= {
+                "--actual-only": "given" if actual_only else None,
+                "spacy-rpee": version("spacy-rpee"),
+            }
+            n_resumed = job.start(settings, resume=resume)
+        runner: Runner
+        if processes == 1:
+            runner = partial(run_here, nlp)
+        else:
+            runner = stack.enter_context(in_workers(choice, checksum_of_pipeline(nlp), processes))
+            del nlp
+            gc.collect()  # only the workers need the model, and a pipeline refers to itself
+        if job:
+            runner = partial(job.run, runner)
+        # A bar would be drawn over results that go to the same terminal.
+        quiet = output == STDIN and sys.stdout.isatty()
+        with running(runner, inputs, n_resumed=n_resumed, quiet=quiet) as results:
+            destination.write(only_actual(results) if only_actual else results, inputs, labels)
     messages.print(destination.summary())
+    if only_actual:
+        messages.print(only_actual.summary())
     exit_if_skipped(inputs.report)
-
-
-def _roles_of(nlp: Language) -> list[str]:
-    """The roles of the types that the pipeline reports."""
-    from ..loading import components_of
-    from ..pipeline.arguments import ArgumentExtractor
-    from ..pipeline.triggers import TriggerDetector
-
-    detectors = list(components_of(nlp, TriggerDetector))
-    reported = {label for detector in detectors for label in detector.reported_labels}
-    left_out = {label for detector in detectors for label in detector.labels} - reported
-    schemas = (extractor.schema for extractor in components_of(nlp, ArgumentExtractor))
-    return sorted(
-        {role for schema in schemas for label in schema.keys() - left_out for role in schema[label]}
-    )

@@ -1,19 +1,18 @@
 """Options and progress for the commands that read users' text."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-from spacy.language import Language
-from spacy.tokens import Doc
 
 from ..errors import RpeeError
-from ..extraction import Document, InputOptions, Inputs, Report, run_pipeline
+from ..extraction import InputOptions, Inputs, Report
 from ..extraction.readers import SUFFIXES
+from ..extraction.running import Result, Runner, batches_of, without_failures
 from ..phrases import counted
 from ..reading import STDIN
 from .options import messages
@@ -85,6 +84,14 @@ ThresholdOption = Annotated[
         rich_help_panel=_EVENTS,
     ),
 ]
+ActualOnlyOption = Annotated[
+    bool,
+    typer.Option(
+        "--actual-only",
+        help="Only events that happened: none that are denied, planned, feared or generic.",
+        rich_help_panel=_EVENTS,
+    ),
+]
 
 
 def open_inputs(paths: list[Path] | None, options: InputOptions) -> Inputs:
@@ -105,9 +112,9 @@ def split_types(values: list[str] | None) -> list[str] | None:
 
 @contextmanager
 def running(
-    nlp: Language, inputs: Inputs, *, quiet: bool = False
-) -> Iterator[Iterator[tuple[Document, Doc]]]:
-    """`run_pipeline`, with progress and the time left if standard error is a terminal."""
+    runner: Runner, inputs: Inputs, *, n_resumed: int = 0, quiet: bool = False
+) -> Iterator[Iterable[Result]]:
+    """The results in order, with progress and the time left if standard error is a terminal."""
     is_shown = messages.is_terminal and not quiet
     progress = Progress(
         TextColumn("{task.description}"),
@@ -121,14 +128,17 @@ def running(
     )
     task = progress.add_task("Reading", total=None)
 
-    def results() -> Iterator[tuple[Document, Doc]]:
+    def results() -> Iterator[Result]:
         if is_shown and not inputs.has_pipe:
             progress.update(task, total=inputs.survey.n_characters, description="Extracting")
-        for number, (document, doc) in enumerate(run_pipeline(nlp, inputs, inputs.report), 1):
-            yield document, doc
+        done = without_failures(runner(batches_of(inputs)), inputs.report)
+        for number, (document, result) in enumerate(done, 1):
+            yield result
             progress.update(
                 task, advance=len(document.record["text"]), description=counted(number, "document")
             )
+            if number == n_resumed:  # the time left must not go by how fast a journal is read
+                progress.reset(task, completed=int(progress.tasks[0].completed))
 
     with progress if is_shown else nullcontext():
         yield results()

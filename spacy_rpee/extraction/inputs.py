@@ -1,5 +1,6 @@
 """The documents in a user's files, folders and standard input."""
 
+import codecs
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,8 +12,9 @@ from typing import IO
 
 from ..errors import RpeeError
 from ..reading import STDIN, name_of
+from ..writing import checksum_of_files
 from .files import find_files
-from .readers import read_source
+from .readers import input_format, read_source
 from .report import Report
 from .sources import Document, InputOptions, Source
 from .survey import Survey
@@ -27,7 +29,7 @@ class Inputs:
     def __init__(self, paths: Sequence[Path], options: InputOptions, report: Report) -> None:
         _check_encoding(options.encoding)
         self.report = report
-        self._limit = options.limit
+        self._options = options
         files = find_files(paths, options.format, report)
         self._sources = [Source(path, name, options, report) for path, name in files]
         rest = self._read(self._sources)
@@ -45,7 +47,20 @@ class Inputs:
 
     @property
     def has_pipe(self) -> bool:
-        return not all(path != STDIN and path.is_file() for path in self.paths)
+        return not all(map(_is_file, self.paths))
+
+    def settings(self) -> dict[str, object]:
+        """All that the documents depend on, but for pipes and for files of which only the start is read."""
+        options = self._options
+        files = ((source.path, source.name) for source in self._sources if _is_file(source.path))
+        return {
+            "the input": None if options.limit else checksum_of_files(files),
+            "--from": options.format and input_format(options.format),
+            "--text-column": options.text_column,
+            "--id-column": options.id_column,
+            "--encoding": codecs.lookup(options.encoding).name,
+            "--limit": options.limit,
+        }
 
     @cached_property
     def survey(self) -> Survey:
@@ -63,7 +78,11 @@ class Inputs:
         return survey
 
     def _read(self, sources: Sequence[Source]) -> Iterator[Document]:
-        return islice(_documents_in(sources), self._limit)
+        return islice(_documents_in(sources), self._options.limit)
+
+
+def _is_file(path: Path) -> bool:
+    return path != STDIN and path.is_file()
 
 
 def _documents_in(sources: Sequence[Source]) -> Iterator[Document]:

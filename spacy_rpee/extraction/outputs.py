@@ -2,13 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from spacy.tokens import Doc
-
-from ..docs import to_record
 from ..errors import RpeeError, suggest
 from ..formats import Ledger, Options
 from ..formats.ledger import counts_of
@@ -17,9 +14,12 @@ from ..phrases import counted
 from ..reading import STDIN
 from ..records import Record
 from ..writing import check_apart, check_replaceable, check_unlocked
+from .docbins import write_docbin
 from .inputs import Inputs
+from .model import Labels
 from .parquet import require_pyarrow, write_parquet
-from .rows import Row, Rows, Table, sentence_offsets
+from .rows import Row, Rows, Table
+from .running import Result
 from .spreadsheets import write_csv
 
 _TABLES = ("csv", "tsv", "parquet")
@@ -72,17 +72,28 @@ class Output:
         if not parent.is_dir() or not os.access(parent, os.W_OK):
             raise RpeeError(f"{self.path}: {parent} is not a folder that can be written in. Choose another.")
 
+    @property
+    def is_stream(self) -> bool:
+        return self.path == STDIN or _is_device(self.path)
+
     def check_apart_from(self, inputs: Iterable[Path]) -> None:
         if not _is_device(self.path):
             check_apart(self.path, inputs)
 
-    def write(self, docs: Iterable[Doc], inputs: Inputs, *, roles: Sequence[str], lang: str) -> None:
-        """`docs` are the results for `inputs`, and `roles` are the columns of a table of events."""
+    def write(self, results: Iterable[Result], inputs: Inputs, labels: Labels) -> None:
+        """`results` are those for `inputs`, of a pipeline that has these labels."""
         if self._records:
-            self._write_records(self._records, docs, inputs, lang)
+            self._write_records(self._records, results, inputs, labels.lang)
             return
-        table = Table(self._rows, roles, inputs.survey)
-        rows = self._rows_of(table, docs)
+        table = Table(self._rows, labels.roles, inputs.survey, labels.attributes)
+        self._write_table(self._rows_of(table, results), table, inputs)
+        for name, count in table.without_column.items():
+            inputs.report.say(
+                f"The table leaves out the attribute {name!r} of {counted(count, 'event')}, since no "
+                "rpee_attributes component judges it. JSON Lines keeps it."
+            )
+
+    def _write_table(self, rows: Iterable[Row], table: Table, inputs: Inputs) -> None:
         if self._name == "parquet":
             write_parquet(rows, table.columns, self.path)
             return
@@ -103,32 +114,32 @@ class Output:
         )
         return f"{found} Wrote {counted(self._n_rows, 'row')}{where}.{empty}"
 
-    def _counted(self, docs: Iterable[Doc]) -> Iterator[tuple[Doc, Record]]:
-        for doc in docs:
-            record = to_record(doc)
+    def _counted(self, results: Iterable[Result]) -> Iterator[Result]:
+        for record, sentences in results:
             self._n_documents += 1
             self._n_events += len(record["events"])
             self._n_empty += not record["events"]
-            yield doc, record
+            yield Result(record, sentences)
             if self.path == STDIN:
                 sys.stdout.buffer.flush()  # the next batch may take long
 
-    def _rows_of(self, table: Table, docs: Iterable[Doc]) -> Iterator[Row]:
-        for doc, record in self._counted(docs):
-            for row in table.rows_of(record, sentence_offsets(doc)):
+    def _rows_of(self, table: Table, results: Iterable[Result]) -> Iterator[Row]:
+        for record, sentences in self._counted(results):
+            for row in table.rows_of(record, sentences):
                 self._n_rows += 1
                 yield row
 
-    def _write_records(self, writer: Format, docs: Iterable[Doc], inputs: Inputs, lang: str) -> None:
+    def _write_records(self, writer: Format, results: Iterable[Result], inputs: Inputs, lang: str) -> None:
         ledger = Ledger()
 
         def records() -> Iterator[Record]:
-            for _, record in self._counted(docs):
+            for record, _ in self._counted(results):
                 ledger.read(**counts_of(record))
                 yield record
 
-        assert writer.write
-        writer.write(records(), self.path, ledger, Options(lang=lang))
+        write = write_docbin if writer is FORMATS["docbin"] else writer.write
+        assert write
+        write(records(), self.path, ledger, Options(lang=lang))
         if ledger.dropped or ledger.changed or ledger.notes:
             inputs.report.say(ledger.report())
 

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from spacy.util import minibatch
-
 from ..errors import RpeeError, located
 from ..writing import whole_file
+from .batching import batched
 from .columns import as_text, check_text_column, choose_columns, distinct
 from .sources import Document, Source
 
 _ROWS_READ_AT_ONCE = 128
 _ROWS_WRITTEN_AT_ONCE = 10_000
+_CHARACTERS_WRITTEN_AT_ONCE = 8_000_000  # a user's field may hold a whole page, again in each row
 
 
 def require_pyarrow() -> Any:
@@ -71,20 +71,25 @@ def write_parquet(rows: Iterable[Mapping[str, Any]], kinds: Mapping[str, type], 
     pyarrow = require_pyarrow()
     types = {str: "string", int: "int64", float: "float64", bool: "bool"}
     schema = pyarrow.schema([(_string(name), types[kind]) for name, kind in kinds.items()])
+    cells = (_cells(row, kinds) for row in rows)
     with (
         whole_file(path) as draft,
         draft.open("wb") as file,
         pyarrow.parquet.ParquetWriter(file, schema) as writer,
     ):
-        for batch in minibatch(rows, _ROWS_WRITTEN_AT_ONCE):
-            columns = [
-                [
-                    None if row[name] is None else (_string if kind is str else kind)(row[name])
-                    for row in batch
-                ]
-                for name, kind in kinds.items()
-            ]
-            writer.write_table(pyarrow.table(columns, schema=schema))
+        for batch in batched(cells, _characters_in, _ROWS_WRITTEN_AT_ONCE, _CHARACTERS_WRITTEN_AT_ONCE):
+            writer.write_table(pyarrow.table(list(map(list, zip(*batch, strict=True))), schema=schema))
+
+
+def _cells(row: Mapping[str, Any], kinds: Mapping[str, type]) -> list[object]:
+    return [
+        None if row[name] is None else (_string if kind is str else kind)(row[name])
+        for name, kind in kinds.items()
+    ]
+
+
+def _characters_in(cells: list[object]) -> int:
+    return sum(len(cell) for cell in cells if isinstance(cell, str))
 
 
 def _string(value: object) -> str:

@@ -1,17 +1,19 @@
 """Events as the rows of a flat table."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 from spacy.tokens import Doc
 
+from ..attributes import REALIS, respelled
 from ..docs import to_record
 from ..errors import RpeeError, suggest
 from ..records import EventRecord, Record, offsets
 from ..schema import Schema, roles_of
 from ..sentences import sentence_starts
-from .survey import Survey
+from .survey import Survey, type_for
 
 Rows = Literal["events", "arguments"]
 Row = dict[str, Any]
@@ -26,6 +28,7 @@ _EVENT_COLUMNS = {
     "trigger_start": int,
     "trigger_end": int,
     "score": float,
+    REALIS: str,
     "sentence": str,
 }
 _ARGUMENT_COLUMNS = {
@@ -38,9 +41,12 @@ _ARGUMENT_COLUMNS = {
 
 
 class Table:
-    """The columns for some input and roles, and the rows of each record."""
+    """The columns for some input, roles and attributes, and the rows of each record."""
 
-    def __init__(self, rows: Rows, roles: Iterable[str], survey: Survey) -> None:
+    def __init__(
+        self, rows: Rows, roles: Iterable[str], survey: Survey, attributes: Mapping[str, list]
+    ) -> None:
+        """`attributes` has each attribute's possible values."""
         if rows not in ("events", "arguments"):
             raise RpeeError(f"rows cannot be {rows!r}. {suggest(str(rows), ['events', 'arguments'])}")
         self._by_argument = rows == "arguments"
@@ -50,6 +56,9 @@ class Table:
             self.columns |= _ARGUMENT_COLUMNS
         self._roles = self._add({} if self._by_argument else dict.fromkeys(roles, str), "role_")
         self._fields = self._add(survey.fields, "input_")
+        others = {name: type_for(values) for name, values in attributes.items() if name != REALIS}
+        self._attributes = {REALIS: REALIS} | self._add(others, "attribute_")
+        self.without_column: Counter[str] = Counter()  # attributes, with how many events had each
 
     def _add(self, kinds: Mapping[str, type], prefix: str) -> dict[str, str]:
         """Each name's column. Spreadsheets and SQL ignore case, so the role "Sentence" collides too."""
@@ -73,8 +82,21 @@ class Table:
         for number, event in enumerate(events, 1):
             trigger = event["trigger"]
             sentence = _sentence(record["text"], starts, *offsets(trigger))
-            cells = (number, event["type"], trigger["text"], *offsets(trigger), event.get("score"), sentence)
+            cells = (
+                number,
+                event["type"],
+                trigger["text"],
+                *offsets(trigger),
+                event.get("score"),
+                None,
+                sentence,
+            )
             row = shared | dict(zip(_EVENT_COLUMNS, cells, strict=True))
+            for name, value in _attributes_of(event).items():
+                if name in self._attributes:
+                    row[self._attributes[name]] = value
+                else:
+                    self.without_column[name] += 1
             if self._by_argument:
                 yield from _argument_rows(row, event)
             else:
@@ -90,6 +112,10 @@ class Table:
                 )
             fillers.setdefault(self._roles[argument["role"]], []).append(argument["text"])
         return {column: BETWEEN_FILLERS.join(texts) for column, texts in fillers.items()}
+
+
+def _attributes_of(event: EventRecord) -> Mapping[str, object]:
+    return respelled(event.get("attributes", {}))
 
 
 def _argument_rows(row: Row, event: EventRecord) -> Iterator[Row]:
@@ -109,10 +135,11 @@ def _sentence(text: str, starts: list[int], start: int, end: int) -> str:
 def to_rows(docs: Iterable[Doc] | Doc, rows: Rows = "events", *, schema: Schema | None = None) -> list[Row]:
     """The rows of `rpee extract`'s table, as in `pandas.DataFrame(to_rows(nlp.pipe(texts)))`.
 
-    Each role that occurs has a column, and so has each role of `schema`. A doc without an id has its
-    position among the docs, from 0.
+    Each role and attribute that occurs has a column, and so has each role of `schema`. A doc without an id
+    has its position among the docs, from 0.
     """
     survey, roles, with_events = Survey(), set(roles_of(schema or {})), []
+    attributes: set[str] = set()
     for position, doc in enumerate([docs] if isinstance(docs, Doc) else docs):
         if not isinstance(doc, Doc):
             raise RpeeError(f"to_rows takes docs, not {doc!r:.60}. Call it as to_rows(nlp.pipe(texts)).")
@@ -121,8 +148,9 @@ def to_rows(docs: Iterable[Doc] | Doc, rows: Rows = "events", *, schema: Schema 
         survey.add(record)
         if events := record.get("events"):
             roles.update(argument["role"] for event in events for argument in event["arguments"])
+            attributes.update(name for event in events for name in _attributes_of(event))
             with_events.append((record, sentence_offsets(doc)))
-    table = Table(rows, sorted(roles), survey)
+    table = Table(rows, sorted(roles), survey, {name: [] for name in sorted(attributes)})
     return [row for record, starts in with_events for row in table.rows_of(record, starts)]
 
 

@@ -1,20 +1,37 @@
 """Streaming documents through a pipeline."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from .. import storage
-from ..docs import from_record
+from ..docs import from_record, to_record
 from ..errors import RpeeError
-from ..records import without_labels
+from ..records import Record, without_labels
+from .batching import batched, forgetting_rare_words
 from .report import Report
+from .rows import sentence_offsets
 from .sources import Document
 
 # Enough sentences for the encoder to sort by length, and few enough that their states fit in memory.
 BATCH_DOCUMENTS = 128
 BATCH_CHARACTERS = 100_000
+
+
+class Result(NamedTuple):
+    """All that any output needs of a doc, as plain data."""
+
+    record: Record
+    sentences: list[int]  # where each starts, if there are events
+
+
+T = TypeVar("T")
+Batch = list[Document]
+Outcome = Result | str  # or why the pipeline failed on the document
+Done = tuple[Batch, list[Outcome]]
+Runner = Callable[[Iterable[Batch]], Iterator[Done]]
 
 
 def run_pipeline(
@@ -24,44 +41,57 @@ def run_pipeline(
 
     A document that the pipeline fails on goes to the report, and the rest are done.
     """
-    n_given = n_done = 0
-    for batch in _batches(documents):
-        done = _run(nlp, batch, report)
-        n_given, n_done = n_given + len(batch), n_done + len(done)
-        yield from done
-    if n_given and not n_done:
+    return without_failures(((batch, _run(nlp, batch)) for batch in batches_of(documents)), report)
+
+
+def batches_of(documents: Iterable[Document]) -> Iterator[Batch]:
+    """The same input gives the same batches, and so the same scores, however the work is divided."""
+    return batched(
+        documents, lambda document: len(document.record["text"]), BATCH_DOCUMENTS, BATCH_CHARACTERS
+    )
+
+
+def run_here(nlp: Language, batches: Iterable[Batch]) -> Iterator[Done]:
+    return ((batch, outcomes_of(nlp, batch)) for batch in batches)
+
+
+def outcomes_of(nlp: Language, batch: Batch) -> list[Outcome]:
+    with forgetting_rare_words(nlp):
+        return [doc if isinstance(doc, str) else _result_of(doc) for doc in _run(nlp, batch)]
+
+
+def without_failures(
+    done: Iterable[tuple[Batch, list[T | str]]], report: Report
+) -> Iterator[tuple[Document, T]]:
+    has_failed = has_succeeded = False
+    for batch, outcomes in done:
+        for document, outcome in zip(batch, outcomes, strict=True):
+            if isinstance(outcome, str):
+                has_failed = True
+                report.fail(f"{document.place}: the pipeline failed on it ({outcome}).")
+            else:
+                has_succeeded = True
+                yield document, outcome
+    if has_failed and not has_succeeded:
         raise RpeeError("The pipeline failed on every document.")
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch: list[Document] = []
-    size = 0
-    for document in documents:
-        length = len(document.record["text"])
-        if batch and size + length > BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-        batch.append(document)
-        size += length
-        if len(batch) == BATCH_DOCUMENTS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _result_of(doc: Doc) -> Result:
+    record = to_record(doc)
+    return Result(record, sentence_offsets(doc) if record["events"] else [])
 
 
-def _run(nlp: Language, batch: list[Document], report: Report) -> list[tuple[Document, Doc]]:
+def _run(nlp: Language, batch: Batch) -> list[Doc | str]:
     try:
         docs = [from_record(nlp, without_labels(document.record)) for document in batch]
         done = list(zip(batch, nlp.pipe(docs, batch_size=len(docs)), strict=True))
     except Exception as error:  # any component may be in the pipeline
         if len(batch) == 1:
-            report.fail(f"{batch[0].place}: the pipeline failed on it ({type(error).__name__}: {error}).")
-            return []
+            return [f"{type(error).__name__}: {error}"]
     else:
         for _, doc in done:
             if not storage.has_events(doc):
                 storage.store_events(doc, [])
-        return done
+        return [doc for _, doc in done]
     # Outside the `except`, so that the failed batch's memory is free again.
-    return [pair for document in batch for pair in _run(nlp, [document], report)]
+    return [outcome for document in batch for outcome in _run(nlp, [document])]

@@ -1,6 +1,7 @@
 """What must be known of the input before the first result: its size, and a table's columns."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from ..records import Record
 
@@ -27,6 +28,11 @@ class Survey:
     def fields(self) -> dict[str, type]:
         """The same for the user's own fields, in order of first sight."""
         return {name: _common(types) for name, types in self._fields.items()}
+
+
+def type_for(values: Iterable[object]) -> type:
+    """A type that holds them all."""
+    return _common(set(map(_type_of, values)))
 
 
 class _LongInteger:

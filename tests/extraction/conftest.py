@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from spacy_rpee import loading
 from spacy_rpee.cli import app
-from spacy_rpee.extraction import InputOptions, Inputs, Report, sources
+from spacy_rpee.extraction import InputOptions, Inputs, Report, running, sources
 from spacy_rpee.pipeline.arguments import ArgumentExtractor
 
 
@@ -41,6 +41,19 @@ class Rules(ArgumentExtractor):
 Language.factory("extraction_test_rules", func=lambda nlp, name: Rules())
 
 
+@Language.component("extraction_test_judge")
+def judge(doc):
+    """By the word before the trigger. After "somehow", realis is not judged."""
+    events = doc._.events
+    for event in events:
+        before = doc[event.trigger.start - 1].text
+        if before != "somehow":
+            realis = {"never": "negated", "maybe": "other"}.get(before, "actual")
+            event["attributes"] = {"realis": realis, "urgent": before == "just", "Goods": "new"}
+    doc._.events = events
+    return doc
+
+
 @pytest.fixture(scope="package")
 def shared_rules():
     nlp = spacy.blank("en")
@@ -52,6 +65,21 @@ def shared_rules():
 def rules(shared_rules):
     shared_rules.get_pipe("rules").batches.clear()
     return shared_rules
+
+
+@pytest.fixture
+def judging(rules, monkeypatch):
+    """The rules, with attributes."""
+    judged = {"realis": ["actual", "negated", "other"], "urgent": [False, True], "Goods": ["new", "used"]}
+    monkeypatch.setattr(loading, "attributes_of", lambda nlp: judged)
+    rules.add_pipe("extraction_test_judge")
+    yield rules
+    rules.remove_pipe("extraction_test_judge")
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    monkeypatch.setattr(running, "BATCH_DOCUMENTS", 2)
 
 
 @pytest.fixture
@@ -102,4 +130,7 @@ def extract(rules, loads, monkeypatch):
         return rules
 
     monkeypatch.setattr(loading, "load_pipeline", load_pipeline)
+    monkeypatch.setattr(
+        loading, "precision_of", lambda nlp: loads[-1]["precision"].replace("auto", "float32")
+    )
     return lambda *arguments: CliRunner().invoke(app, ["extract", *arguments], catch_exceptions=False)

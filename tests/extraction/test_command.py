@@ -12,7 +12,7 @@ from rich.console import Console
 
 from spacy_rpee import RpeeError, from_record, to_rows
 from spacy_rpee.cli import inputs
-from spacy_rpee.extraction import outputs
+from spacy_rpee.extraction import outputs, parquet
 from spacy_rpee.formats import read_corpus
 
 EXCEL = "\ufeffID;Text;Type\r\n007;Zoë bought hats.;news\r\n008;Nothing.;blog\r\n"
@@ -38,8 +38,8 @@ def test_standard_output_holds_only_records(extract, pipe_in):
 def test_excel_to_a_table(extract, save):
     result = extract(save("a.csv", EXCEL), "-o", "out/events.CSV")
     assert Path("out/events.CSV").read_bytes().decode() == (
-        "\ufeffid,event,type,trigger,trigger_start,trigger_end,score,sentence,Buyer,Goods,role_Sentence,"
-        "input_Type\r\n007,1,Sale,bought,4,10,0.75,Zoë bought hats.,Zoë,hats,,news\r\n"
+        "\ufeffid,event,type,trigger,trigger_start,trigger_end,score,realis,sentence,Buyer,Goods,"
+        "role_Sentence,input_Type\r\n007,1,Sale,bought,4,10,0.75,,Zoë bought hats.,Zoë,hats,,news\r\n"
     )
     assert "1 document had no events" in result.stderr and "--separator" in result.stderr
     extract("a.csv", "-o", "b.csv", "--separator", ";", "--rows", "arguments")
@@ -72,6 +72,13 @@ def test_parquet_keeps_types_and_matches_to_rows(extract, save, rules):
     assert rows == expected and list(rows[0]) == list(expected[0])
 
 
+def test_parquet_holds_few_wide_rows_at_a_time(extract, save, monkeypatch):
+    monkeypatch.setattr(parquet, "_CHARACTERS_WRITTEN_AT_ONCE", 2500)
+    extract(save("a.csv", "text,page\n" + f"Ann bought,{'x' * 1000}\n" * 5), "-o", "b.parquet")
+    written = pyarrow.parquet.read_metadata("b.parquet")
+    assert (written.num_rows, written.num_row_groups) == (5, 3)
+
+
 def test_a_table_without_events_has_its_columns(extract, save):
     extract(save("a.txt", " \n"), "-o", "b.parquet")
     table = pyarrow.parquet.read_table("b.parquet")
@@ -102,7 +109,11 @@ def test_a_bad_document_is_reported_once_and_sets_the_status(extract, save):
 
 def test_options_reach_the_model(extract, save, loads):
     extract(save("a.txt", "Hi"), "-m", "mine", "--types", "A, B,", "--types", "C", "--threshold", "0.8")
-    assert loads == [{"model": "mine", "device": "auto", "types": ["A", "B", "C"], "threshold": 0.8}]
+    extract("a.txt", "-m", "mine", "--precision", "float32", "--device", "cpu")
+    assert loads == [
+        {"model": "mine", "device": "auto", "precision": "auto", "types": ["A", "B", "C"], "threshold": 0.8},
+        {"model": "mine", "device": "cpu", "precision": "float32", "types": None, "threshold": None},
+    ]
 
 
 @pytest.mark.parametrize(
@@ -122,6 +133,7 @@ def test_options_reach_the_model(extract, save, loads):
         ("in/a.csv --to phee", "not an output format"),
         ("in/a.csv --to parquet", "standard output"),
         ("in/a.csv --rows arguments", "--rows is for tables"),
+        ("in/a.csv --resume", "Standard output.* cannot be resumed"),
     ],
 )
 def test_faults_show_before_the_model_loads(extract, save, loads, arguments, message):
@@ -138,11 +150,14 @@ def test_parquet_without_pyarrow(extract, save, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["b.jsonl", "b.csv", "b.parquet", "b.spacy"])
-def test_ctrl_c_is_quiet_and_leaves_the_former_file(extract, save, name):
+def test_ctrl_c_leaves_the_former_file_and_says_how_to_go_on(extract, save, name):
     save("a.txt", "Ann bought\n" * 130 + "CTRL_C")
     result = extract("a.txt", "--from", "lines", "-o", save(name, "former"))
-    assert (result.exit_code, result.stderr) == (130, "")
-    assert sorted(os.listdir()) == ["a.txt", name] and Path(name).read_text() == "former"
+    assert result.exit_code == 130
+    assert (
+        result.stderr == "The work on 128 documents is kept. To go on, give the same command with --resume.\n"
+    )
+    assert sorted(os.listdir()) == [f".{name}.journal", "a.txt", name] and Path(name).read_text() == "former"
 
 
 def denied(*arguments):

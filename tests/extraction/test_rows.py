@@ -17,6 +17,7 @@ def test_a_row_for_each_event_keeps_every_filler(rules):
         "trigger_start": 27,
         "trigger_end": 33,
         "score": 0.75,
+        "realis": None,
         "sentence": "then Ann and Bo bought hats.",
         "Buyer": "Ann | Bo",
         "Goods": "hats",
@@ -51,6 +52,15 @@ def test_no_two_columns_collide_in_any_letter_case(rules):
     ]
 
 
+@pytest.mark.parametrize("rows", ["events", "arguments"])
+def test_attributes_have_columns_and_yield_their_names_to_the_users(judging, rows):
+    records = [{"text": "never bought", "realis": "mine", "URGENT": 1}, {"text": "somehow bought"}]
+    judged, unjudged = to_rows(judging.pipe(from_record(judging, record) for record in records), rows)
+    assert (judged["realis"], judged["input_realis"]) == ("negated", "mine")
+    assert (judged["attribute_urgent"], judged["URGENT"], judged["Goods"]) == (False, 1, "new")
+    assert list(unjudged) == list(judged) and unjudged["realis"] is unjudged["Goods"] is None
+
+
 def test_an_endless_sentence_is_cut_around_the_trigger(rules):
     (row,) = to_rows(rules("so " * 2000 + "bought" + " so" * 2000))
     assert len(row["sentence"]) <= 2 * SENTENCE_REACH + 8
@@ -60,7 +70,7 @@ def test_an_endless_sentence_is_cut_around_the_trigger(rules):
 def test_a_role_without_a_column_is_not_lost_in_silence(rules):
     record = {"text": "Ann bought", "events": rules("Ann bought")._.events}
     with pytest.raises(RpeeError, match="'Buyer'.*--rows arguments"):
-        list(Table("events", [], Survey()).rows_of(record, [0]))
+        list(Table("events", [], Survey(), {}).rows_of(record, [0]))
 
 
 def test_wrong_calls():

@@ -1,9 +1,10 @@
 from itertools import count, islice
 
 import pytest
+import spacy
 
 from spacy_rpee import RpeeError, to_record
-from spacy_rpee.extraction import Document, Report, run_pipeline, running
+from spacy_rpee.extraction import Document, Report, batching, run_pipeline, running
 
 
 def documents(texts):
@@ -21,6 +22,15 @@ def test_batches_are_bounded_in_documents_and_characters(rules, monkeypatch):
 def test_it_streams(rules):
     results = run_pipeline(rules, documents(map(str, count())), Report())
     assert [doc.text for _, doc in islice(results, 2)] == ["0", "1"]
+
+
+def test_the_vocabulary_stops_growing(monkeypatch):
+    nlp = spacy.blank("en")
+    monkeypatch.setattr(batching, "WORDS_REMEMBERED", len(nlp.vocab))
+    texts = [f"word{number} and more{number}" for number in range(500)]
+    done = running.run_here(nlp, running.batches_of(documents(texts)))
+    seen = [(len(nlp.vocab.strings), result.record["text"]) for _, results in done for result in results]
+    assert [text for _, text in seen] == texts and seen[0][0] == seen[-1][0]
 
 
 def test_labels_are_dropped_and_segments_kept(rules):

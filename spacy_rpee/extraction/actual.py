@@ -1,0 +1,50 @@
+"""Keeping only the events that happened."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from ..attributes import REALIS, is_actual
+from ..errors import RpeeError
+from ..phrases import counted
+from ..records import Record, offsets
+from .running import Result
+
+
+class ActualOnly:
+    def __init__(self, attributes: Mapping[str, list]) -> None:
+        """`attributes` are those that the pipeline judges."""
+        if REALIS not in attributes:
+            raise RpeeError(
+                "--actual-only needs a pipeline that judges realis, and this one does not. Leave the option "
+                'out, or train on events that have "attributes" such as {"realis": "negated"}.'
+            )
+        self._n_left_out = 0
+
+    def __call__(self, results: Iterable[Result]) -> Iterator[Result]:
+        for record, sentences in results:
+            kept = only_actual(record)
+            self._n_left_out += len(record["events"]) - len(kept["events"])
+            yield Result(kept, sentences)
+
+    def summary(self) -> str:
+        return f"--actual-only left out {counted(self._n_left_out, 'event')}."
+
+
+def only_actual(record: Record) -> Record:
+    """The other events' triggers are cut from `annotated`, or training would take them for no event."""
+    holes = sorted(offsets(event["trigger"]) for event in record["events"] if not is_actual(event))
+    if not holes:
+        return record
+    annotated = record.get("annotated", {})
+    spans = annotated.get("spans", [[0, len(record["text"])]])
+    return {
+        **record,
+        "events": [event for event in record["events"] if is_actual(event)],
+        "annotated": {**annotated, "spans": [part for span in spans for part in _without(holes, *span)]},
+    }
+
+
+def _without(holes: list[tuple[int, int]], start: int, end: int) -> Iterator[list[int]]:
+    for first, last in [*holes, (end, end)]:
+        if start < min(first, end):
+            yield [start, min(first, end)]
+        start = max(start, last)

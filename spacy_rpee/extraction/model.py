@@ -1,0 +1,83 @@
+"""Loading the pipeline for a run, and what the rest of the run must know of it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy.language import Language
+
+from ..formats.folders import files_in
+from ..writing import checksum_of_files
+
+# Functions import `loading` themselves: it takes seconds, which a wrong path should not have to wait for.
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """It is small, so each worker process is sent one and loads its own pipeline."""
+
+    model: str
+    device: str
+    precision: str
+    types: list[str] | None
+    threshold: float | None
+
+    def load(self) -> Language:
+        from ..loading import load_pipeline
+
+        return load_pipeline(
+            self.model,
+            device=self.device,
+            precision=self.precision,
+            types=self.types,
+            threshold=self.threshold,
+        )
+
+    def settings(self, nlp: Language) -> dict[str, object]:
+        """All that its results depend on, with "auto" resolved for this machine."""
+        from ..loading import precision_of, resolve_device
+
+        return {
+            "the model": checksum_of_pipeline(nlp),
+            "--device": resolve_device(self.device).type,
+            "--precision": precision_of(nlp) or self.precision,
+            "--types": self.types and ",".join(sorted(set(self.types))),
+            "--threshold": self.threshold,
+        }
+
+
+class Labels(NamedTuple):
+    """What a pipeline can report."""
+
+    lang: str
+    roles: list[str]
+    attributes: dict[str, list]
+
+
+def labels_of(nlp: Language) -> Labels:
+    from ..loading import attributes_of
+
+    return Labels(nlp.lang or "xx", _roles_of(nlp), attributes_of(nlp))
+
+
+def checksum_of_pipeline(nlp: Language) -> str:
+    """Of the files that it was loaded from. Notes and scores that lie beside them do not count."""
+    folder = nlp.path or Path()
+    parts = [folder / name for name in ("config.cfg", "tokenizer", "vocab", *nlp.component_names) if nlp.path]
+    files = (file for part in parts for file in (files_in(part, ("",)) if part.is_dir() else [part]))
+    return checksum_of_files((file, file.relative_to(folder).as_posix()) for file in files)
+
+
+def _roles_of(nlp: Language) -> list[str]:
+    """The roles of the types that the pipeline reports."""
+    from ..loading import components_of
+    from ..pipeline.arguments import ArgumentExtractor
+    from ..pipeline.triggers import TriggerDetector
+
+    detectors = list(components_of(nlp, TriggerDetector))
+    reported = {label for detector in detectors for label in detector.reported_labels}
+    left_out = {label for detector in detectors for label in detector.labels} - reported
+    schemas = (extractor.schema for extractor in components_of(nlp, ArgumentExtractor))
+    return sorted(
+        {role for schema in schemas for label in schema.keys() - left_out for role in schema[label]}
+    )
