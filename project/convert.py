@@ -13,10 +13,10 @@ SAMPLE = Path(__file__).resolve().parents[1] / "corpora" / "sample"
 
 
 def main(
-    corpus: Literal["sample", "ace05-e", "ace05-e+", "ere-en", "phee", "wikievents"],
+    corpus: Literal["sample", "ace05-e", "ace05-e+", "ere-en", "phee", "geneva", "wikievents"],
     output_folder: Path,
     source: Annotated[str, typer.Option(help="The corpus's folder. Empty means not given.")] = "",
-    splits: Annotated[str, typer.Option(help="A folder of split lists. Empty means download them.")] = "",
+    splits: Annotated[str, typer.Option(help="A folder of split lists. Empty means the usual split.")] = "",
 ) -> None:
     """Convert a corpus to train.spacy, dev.spacy and test.spacy."""
     folder = _folder(source, "source")

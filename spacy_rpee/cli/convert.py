@@ -31,7 +31,7 @@ def convert(
     splits: Annotated[
         Path | None,
         typer.Option(
-            help="ACE, ERE: a folder of train, dev and test lists, in place of the download.",
+            help="A folder of train, dev and test lists of ids, in place of the corpus's usual split.",
             rich_help_panel=_CORPORA,
         ),
     ] = None,

@@ -2,9 +2,11 @@
 
 import json
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +16,22 @@ from ..reading import STDIN, read_json, read_text
 from ..records import Record
 from ..writing import whole_folder
 from . import carried
+from .brat_flags import CONFIGURATION, Flags
 from .brat_labels import Labels
 from .folders import files_in
 from .ledger import Ledger, counts_of
 from .names import UniqueNames, file_key, file_stem
 from .options import Options
+from .realis import from_flags
 from .shapes import expecting
 from .standoff import EVENT_SHAPE, Standoff, lines_of
 
 INDEX = "rpee.json"
 _SUFFIXES = (".txt", ".ann", ".a1", ".a2")
+_SPLIT_NAME = re.compile(
+    r"(?<![a-z])(train(ing)?|dev(el(opment)?)?|val(id(ation)?)?|test(ing)?)(?![a-z])", re.IGNORECASE
+)
+_Folders = dict[Path, dict[str, dict[str, Path]]]  # files by their folder, stem and suffix
 
 
 @dataclass(frozen=True)
@@ -32,31 +40,42 @@ class _Index:
 
     names: Mapping[str, Any]
     documents: Mapping[str, Any]
+    flags: tuple[str, ...] = ()
+    derives_realis: bool = True
 
     @classmethod
-    def read(cls, path: Path) -> "_Index":
-        raw = read_json(path) if path.is_file() else {"names": {}, "documents": {}}
+    def read(cls, path: Path | None) -> "_Index":
+        if path is None:
+            return cls({}, {})
+        raw = read_json(path)
         with expecting("brat", str(path)):
-            return cls(dict(raw["names"]), {stem: dict(entry) for stem, entry in raw["documents"].items()})
+            documents = {stem: dict(entry) for stem, entry in raw["documents"].items()}
+            flags = tuple(map(str, raw.get("flags", ())))
+            return cls(dict(raw["names"]), documents, flags, bool(raw.get("derives_realis")))
+
+    def flags_of(self, flags: Flags, label: str) -> list[str]:
+        """Of the attributes that `write` wrote, only the index can say that no line means false."""
+        return [*self.flags, *(name for name in flags.of_type(label) if name not in self.names)]
 
 
 def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Record]]:
     """A folder at any depth, or the document that one file belongs to."""
     root = path if path.is_dir() else path.parent
     folders = _documents_in(path)
-    used = set() if options.keep_role_numbers else _roles_in(folders)
+    used, flags = _survey(folders)
+    _add_flags_of_other_splits(path, flags[None])
     unused: Counter[str] = Counter()
     for folder, documents in folders.items():
-        # The documents may have been sorted into train and dev since they were written.
-        index = _Index.read(folder / INDEX if (folder / INDEX).is_file() else folder.resolve().parent / INDEX)
-        roles = _bases(used, {*used, *index.names})
+        index = _Index.read(index_path := _index_of(folder))
+        flags_of = cache(partial(index.flags_of, flags[index_path]))
+        roles = {} if options.keep_role_numbers else _bases(used, {*used, *index.names})
         for stem in [stem for stem in {**index.documents, **documents} if stem in documents]:
             files = documents[stem]
             if ".txt" not in files:
                 raise RpeeError(f"{min(files.values())} has no text. Put {stem}.txt beside it.")
             name = (folder / stem).relative_to(root).as_posix()
             standoff, entry = _standoff(files), index.documents.get(stem, {})
-            record = _record(name, files, standoff, entry, index.names, roles, ledger)
+            record = _record(name, files, standoff, entry, index, roles, flags_of, ledger)
             unused.update(str(index.names.get(label, label)) for label in standoff.unused_labels())
             ledger.read(**counts_of(record))
             yield str(files[".txt"]), record
@@ -66,7 +85,9 @@ def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Re
 def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:
     if path == STDIN:
         raise RpeeError("brat files cannot go to standard output. Name a folder.")
-    stems, labels, documents = UniqueNames(file_key), Labels(), {}
+    records = list(records)
+    labels = Labels(event for record in records for event in record.get("events", []))
+    stems, documents = UniqueNames(file_key), {}
     with whole_folder(path, "corpus") as draft:
         for number, record in enumerate(records, 1):
             stem = stems.claim(file_stem(record.get("id", f"{number:06}")))
@@ -81,11 +102,10 @@ def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Option
                 lines = "".join(f"{line}\n" for line in lines_of(record["events"], text, labels))
                 _write_text(draft / f"{stem}.ann", lines)
             ledger.wrote(**counts_of(record))
-        _write_text(draft / "annotation.conf", labels.annotation_conf())
+        _write_text(draft / CONFIGURATION, labels.annotation_conf())
         _write_text(draft / "visual.conf", labels.visual_conf())
-        _write_text(
-            draft / INDEX, json.dumps({"names": labels.originals, "documents": documents}, default=str)
-        )
+        index = {"names": labels.originals, "flags": labels.flags, "derives_realis": labels.derives_realis}
+        _write_text(draft / INDEX, json.dumps({**index, "documents": documents}, default=str))
     if any(name != label for name, label in labels.originals.items()):
         ledger.note(f"Some labels were respelled for brat. Keep {INDEX} with the files, to get them back.")
 
@@ -94,8 +114,7 @@ def _write_text(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8", newline="")
 
 
-def _documents_in(path: Path) -> dict[Path, dict[str, dict[str, Path]]]:
-    """Files by their folder, stem and suffix."""
+def _documents_in(path: Path) -> _Folders:
     if path == STDIN:
         raise RpeeError("brat files cannot come from standard input. Name their folder.")
     if path.is_dir():
@@ -104,7 +123,7 @@ def _documents_in(path: Path) -> dict[Path, dict[str, dict[str, Path]]]:
         files = [file for file in path.parent.iterdir() if file.stem == path.stem and file.is_file()]
     if not any(file.suffix.lower() in _SUFFIXES[1:] for file in files) and not (path / INDEX).is_file():
         raise RpeeError(f"{path}: there are no .ann, .a1 or .a2 files. Check the path, and --from.")
-    folders: dict[Path, dict[str, dict[str, Path]]] = {}
+    folders: _Folders = {}
     for file in files:
         folders.setdefault(file.parent, {}).setdefault(file.stem, {})[file.suffix.lower()] = file
     return folders
@@ -115,14 +134,36 @@ def _standoff(files: Mapping[str, Path]) -> Standoff:
     return Standoff.read(files[suffix] for suffix in suffixes if suffix in files)
 
 
-def _roles_in(folders: Mapping[Path, Mapping[str, Mapping[str, Path]]]) -> set[str]:
-    return {
-        role
-        for documents in folders.values()
-        for files in documents.values()
-        for event in _standoff(files).events.values()
-        for role, _ in event.arguments
-    }
+def _index_of(folder: Path) -> Path | None:
+    # The documents may have been sorted into train and dev since they were written.
+    return next(filter(Path.is_file, (folder.resolve() / INDEX, folder.resolve().parent / INDEX)), None)
+
+
+def _survey(folders: _Folders) -> tuple[set[str], defaultdict[Path | None, Flags]]:
+    """The roles, and the flags by index: each folder that `write` made is a corpus of its own."""
+    roles: set[str] = set()
+    flags: defaultdict[Path | None, Flags] = defaultdict(Flags)
+    for folder, documents in folders.items():
+        own = flags[_index_of(folder)]
+        own.add_declared(folder)
+        for standoff in map(_standoff, documents.values()):
+            own.add_used(standoff)
+            roles.update(role for event in standoff.events.values() for role, _ in event.arguments)
+    return roles, flags
+
+
+def _add_flags_of_other_splits(path: Path, flags: Flags) -> None:
+    """A folder named like dev is one corpus with the train beside it, which may alone use some flag."""
+    path = path.resolve()
+    if not (path.is_dir() and _SPLIT_NAME.search(path.name)):
+        return
+    corpus = _SPLIT_NAME.sub("*", path.name)
+    with suppress(OSError):
+        for other in path.parent.iterdir():
+            if other != path and _SPLIT_NAME.sub("*", other.name) == corpus and other.is_dir():
+                # Its faults are for its own conversion to report.
+                with suppress(RpeeError):
+                    flags.update(_survey(_documents_in(other))[1][None])
 
 
 def _bases(roles: set[str], known: set[str]) -> dict[str, str]:
@@ -135,8 +176,9 @@ def _record(
     files: Mapping[str, Path],
     standoff: Standoff,
     entry: Mapping[str, Any],
-    names: Mapping[str, Any],
+    index: _Index,
     roles: Mapping[str, str],
+    flags_of: Callable[[str], list[str]],
     ledger: Ledger,
 ) -> Record:
     with expecting("brat", INDEX):
@@ -144,7 +186,9 @@ def _record(
     text = _annotated_text(files[".txt"], standoff, entry.get("checksum"), returns)
     found: dict[str, Any] = {"id": name, "text": text}
     if ".ann" in files or ".a2" in files:
-        found["events"] = standoff.events_in(text, names, roles, ledger)
+        found["events"] = standoff.events_in(text, index.names, roles, flags_of, ledger)
+        for event in found["events"] if index.derives_realis else ():
+            event["attributes"] = from_flags(event["attributes"])
     else:
         ledger.change("no .ann or .a2 file, so not labelled", documents=1)
     if standoff.has_others:

@@ -1,10 +1,14 @@
 """Labels in the form that brat allows, and the configuration files that declare them."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ..attributes import REALIS, REALIS_VALUES, Attributes
+from ..records import EventRecord
 from .names import UniqueNames
+from .realis import from_flags
 
 ARGUMENT = "Argument"  # brat wants a type on every span
 
@@ -12,7 +16,7 @@ ARGUMENT = "Argument"  # brat wants a type on every span
 class Labels:
     """brat takes only ASCII letters, digits, "_" and "-", and reads a role's last digits as a count."""
 
-    def __init__(self) -> None:
+    def __init__(self, events: Iterable[EventRecord]) -> None:
         self.originals: dict[str, Any] = {}
         self._safe: dict[tuple[bool, str], str] = {}
         self._unique = UniqueNames(pattern="{}-{}_")
@@ -20,6 +24,12 @@ class Labels:
         self._types: set[str] = set()
         self._roles: set[str] = set()
         self._attributes: dict[str, set[str]] = {}
+        every = [event.get("attributes", {}) for event in events]
+        # A flag cannot be unknown. One that some event lacks gets the values True and False instead.
+        known = Counter(name for own in every for name, value in own.items() if isinstance(value, bool))
+        self.flags = [self._name(name) for name, count in known.items() if count == len(every)]
+        # A realis that follows from flags gets no line, which would go stale when a flag is corrected.
+        self.derives_realis = all(from_flags(_without_realis(own)) == own for own in every)
 
     def of_type(self, label: str) -> str:
         self._types.add(name := self._name(label))
@@ -29,17 +39,23 @@ class Labels:
         self._roles.add(name := self._name(label, is_numbered=label[-1] in "0123456789"))
         return name
 
-    def of_attribute(self, label: str, value: object) -> tuple[str, str]:
-        """The value is empty for a plain flag."""
-        name, safe_value = self._name(label), "" if value is True else self._name(value)
-        self._attributes.setdefault(name, set()).add(safe_value)
-        return name, safe_value
+    def of_attributes(self, event: EventRecord) -> Iterator[tuple[str, str]]:
+        """The name and value for each of the event's attribute lines. A flag's value is empty."""
+        own = event.get("attributes", {})
+        for label, value in (_without_realis(own) if self.derives_realis else own).items():
+            offered = self._attributes.setdefault(name := self._name(label), set())
+            if name not in self.flags:
+                usual = REALIS_VALUES if label == REALIS else (True, False) if isinstance(value, bool) else ()
+                offered.update(map(self._name, (value, *usual)))
+                yield name, self._name(value)
+            elif value:
+                yield name, ""
 
     def annotation_conf(self) -> str:
         # Any role may go with any type, so that what a model missed can be added.
         roles = ", ".join(f"{role}*:<ANY>" for role in sorted(self._roles))
         attributes = (
-            f"{name}\tArg:<EVENT>" + (f", Value:{'|'.join(sorted(values - {''}))}" if any(values) else "")
+            f"{name}\tArg:<EVENT>" + (f", Value:{'|'.join(sorted(values))}" if values else "")
             for name, values in sorted(self._attributes.items())
         )
         return _sections(
@@ -67,6 +83,10 @@ class Labels:
             self._safe[key] = name = self._unique.claim(wanted)
             self.originals[name] = label
         return self._safe[key]
+
+
+def _without_realis(attributes: Attributes) -> Attributes:
+    return {name: value for name, value in attributes.items() if name != REALIS}
 
 
 def _sections(**sections: Iterable[str]) -> str:

@@ -54,7 +54,7 @@ def restore(found: Mapping[str, Any], carried: Any, ledger: Ledger, *, reviewed:
     keys = _NAMES + _SEGMENTS if is_same_text else _NAMES
     fields = {**found, **{key: carried.get(key) for key in keys}}
     if is_same_text:
-        _restore_details(fields.get("events") or [], carried.get("details", []))
+        _restore_details(fields.get("events") or [], carried.get("details", []), ledger)
     elif "spans" in carried.get("annotated", {}):
         raise RpeeError("the text was edited, so its annotated spans no longer hold. Put the text back.")
     else:
@@ -73,7 +73,7 @@ def _details_of(event: EventRecord, native: Collection[str]) -> dict[str, Any]:
     return details
 
 
-def _restore_details(events: list[Any], details: list[Any]) -> None:
+def _restore_details(events: list[Any], details: list[Any], ledger: Ledger) -> None:
     groups: defaultdict[object, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
     for event in events:
         groups[event["type"], event["trigger"]["start"]][0].append(event)
@@ -82,8 +82,13 @@ def _restore_details(events: list[Any], details: list[Any]) -> None:
     for now, before in groups.values():
         # Once one of several like events is deleted, there is no telling which is which.
         if len(now) != len(before):
+            if not any(event.get("attributes") for event in now):
+                lost = sum("attributes" in detail for detail in before)
+                ledger.change("edited or deleted; its attributes are lost", events=lost)
             continue
         for event, detail in zip(now, before, strict=True):
+            if "attributes" in detail:
+                event["attributes"] = {**detail["attributes"], **(event.get("attributes") or {})}
             event.update({key: detail[key] for key in _DETAILS if key in detail and not event.get(key)})
             if "end" in detail:
                 event["trigger"] = {"start": detail["start"], "end": detail["end"]}

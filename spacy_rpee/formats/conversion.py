@@ -14,6 +14,7 @@ from .options import Options
 from .published import Size
 from .registry import FORMATS, Format, Placed, format_named
 from .shapes import needs_converting
+from .split_lists import NEEDS_FOLDERS, redivided
 
 _JSONL, _DOCBIN = FORMATS["jsonl"], FORMATS["docbin"]
 _RECORD_SUFFIXES = _JSONL.suffixes + _DOCBIN.suffixes
@@ -56,10 +57,12 @@ def convert(
     _check_paths(reader, source, output)
     if source.is_dir() and (reader.read_splits or reader.suffixes) and not _names_a_file(output):
         _convert_parts(reader, writer or _JSONL, source, output, ledger, options)
-    elif source.is_dir() and reader.sizes:
+    elif source.is_dir() and (reader.sizes or reader.has_split_files):
         raise RpeeError(
             f"{source} is a whole corpus. Name a folder for its train, dev and test, not {output}."
         )
+    elif options.splits and reader.has_split_files:
+        raise RpeeError(NEEDS_FOLDERS)
     elif writer:
         records = _records(reader, _read(reader, source, ledger, options), name_of(source), Size())
         _write(writer, records, output, ledger, options)
@@ -157,11 +160,14 @@ def _convert_parts(
     reader: Format, writer: Format, source: Path, output: Path, ledger: Ledger, options: Options
 ) -> None:
     suffix = writer.suffixes[0] if writer.suffixes else ""
+    lists = options.splits if reader.has_split_files else None
     with whole_folder(output, "corpus") as draft:
         parts = (reader.read_splits or partial(_part_per_file, reader))(source, ledger, options)
+        if lists:
+            parts = redivided(parts, lists, ledger)
         sizes = {name: Size() for name in parts}
         for name, placed in parts.items():
             records = _records(reader, placed, f"{source}, {name} part", sizes[name])
             _write(writer, records, draft / f"{name}{suffix}", ledger, options)
-    if reader.sizes and (comparison := reader.sizes.comparison(sizes)):
+    if reader.sizes and not lists and (comparison := reader.sizes.comparison(sizes)):
         ledger.note(comparison)

@@ -29,15 +29,18 @@ def _refuse_unreadable(error: OSError) -> None:
 
 
 def split_files(
-    folder: Path, what: str, *, inside: Sequence[str], suffixes: Sequence[str]
+    folder: Path, what: str, *, inside: Sequence[str], suffixes: Sequence[str], dev: str = "dev"
 ) -> dict[str, Path]:
     """The train, dev and test files, from the first of the subfolders that has all three."""
+    stems = dict(zip(SPLITS, ("train", dev, "test"), strict=True))
     for subfolder in inside:
         candidates = (
-            (split, folder / subfolder / f"{split}{suffix}") for split in SPLITS for suffix in suffixes[::-1]
+            (split, folder / subfolder / f"{stem}{suffix}")
+            for split, stem in stems.items()
+            for suffix in suffixes[::-1]
         )
         found = {split: path for split, path in candidates if path.is_file()}
         if len(found) == len(SPLITS):
             return found
-    names = ", ".join(split + suffixes[0] for split in SPLITS)
+    names = ", ".join(stem + suffixes[0] for stem in stems.values())
     raise RpeeError(f"{folder} does not hold {what}. Give the folder that has {names}.")

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import quoteattr
@@ -14,6 +14,7 @@ from ..reading import STDIN, name_of, read_json, read_json_lines
 from ..records import Record, SpanRecord, offsets
 from ..writing import whole_file
 from . import carried
+from .choices import Choices, restore_flags
 from .graphs import ARGUMENT, Task, records_of
 from .ledger import Ledger, counts_of
 from .options import Options
@@ -48,8 +49,10 @@ def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Option
     events = [event for record in records for event in record.get("events", [])]
     # Annotations mark a task as done; predictions wait for review.
     key = "predictions" if any("score" in event for event in events) else "annotations"
+    choices = Choices(events)
     tasks = (
-        json.dumps(_task_for(record, key, ledger), ensure_ascii=False, default=str) for record in records
+        json.dumps(_task_for(record, key, choices, ledger), ensure_ascii=False, default=str)
+        for record in records
     )
     content = ("[\n" + ",\n".join(tasks) + "\n]\n").encode(errors="backslashreplace")
     if path == STDIN:
@@ -61,21 +64,30 @@ def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Option
     if path.is_file():
         roles = {argument["role"] for event in events for argument in event["arguments"]}
         with whole_file(config := path.with_name(f"{path.name}.xml")) as draft:
-            draft.write_text(labelling_config({event["type"] for event in events}, roles), encoding="utf-8")
+            types = {event["type"] for event in events}
+            draft.write_text(labelling_config(types, roles, choices.menus), encoding="utf-8")
         ledger.note(f"The events are written as {key}. The labelling config is in {config.name}.")
 
 
-def labelling_config(types: Iterable[str], roles: Iterable[str]) -> str:
+def labelling_config(
+    types: Iterable[str], roles: Iterable[str], menus: Mapping[str, Iterable[str]] | None = None
+) -> str:
     def tags(name: str, values: Iterable[str]) -> str:
         return "".join(f"    <{name} value={quoteattr(value)}/>\n" for value in sorted(values))
 
+    choices = "".join(
+        f'  <View visibleWhen="region-selected" whenTagName="{TRIGGER_TAG}"><Header value="{name}"/></View>\n'
+        f'  <Choices name="{name}" toName="text" perRegion="true" whenTagName="{TRIGGER_TAG}">\n'
+        f"{tags('Choice', values)}  </Choices>\n"
+        for name, values in sorted((menus or {}).items())
+    )
     return (
         "<View>\n"
         f'  <Labels name="{TRIGGER_TAG}" toName="text">\n{tags("Label", types)}  </Labels>\n'
         f'  <Labels name="{ARGUMENT_TAG}" toName="text">\n{tags("Label", [ARGUMENT])}  </Labels>\n'
         f'  <Relations choice="multiple">\n{tags("Relation", roles)}  </Relations>\n'
         '  <Text name="text" value="$text"/>\n'
-        "</View>\n"
+        f"{choices}</View>\n"
     )
 
 
@@ -98,6 +110,8 @@ def _task(raw: Any, place: str, text_keys: Sequence[str], ledger: Ledger, *, pre
     given = [answer for answer in answers if not (answer.get("was_cancelled") or answer.get("skipped"))]
     given.sort(key=lambda answer: (bool(answer.get("ground_truth")), str(answer.get("updated_at") or "")))
     graphs = [graph_of(answer["result"], text) for answer in given]
+    if kept and graphs:
+        restore_flags(graphs[-1], kept.get("flags", ()))
     task = Task(place, fields, kept, graphs[-1] if graphs else None, is_reviewed=not predicted)
     task.passed_over = [("another annotation of the task was taken", graph) for graph in graphs[:-1]]
     if answers and not given:
@@ -142,14 +156,17 @@ def _text_keys(placed: Iterable[tuple[str, Any]], ledger: Ledger) -> list[str]:
     return keys[:1] + [key for key in keys[1:] if quoted[key] or key.lower() == "text"]
 
 
-def _task_for(record: Record, key: str, ledger: Ledger) -> dict[str, Any]:
-    task: dict[str, Any] = {"data": {"text": record["text"], carried.KEY: carried.pack(record, ledger)}}
+def _task_for(record: Record, key: str, choices: Choices, ledger: Ledger) -> dict[str, Any]:
+    kept = carried.pack(choices.rest_of(record), ledger) | ({"flags": choices.flags} if choices.flags else {})
+    task: dict[str, Any] = {"data": {"text": record["text"], carried.KEY: kept}}
     counts = counts_of(record)
     regions: dict[str, dict[str, Any]] = {}
+    chosen: list[dict[str, Any]] = []
     relations = []
     for number, event in enumerate(record.get("events", []), 1):
         trigger_id = f"event-{number}"
         regions[trigger_id] = _region(trigger_id, TRIGGER_TAG, event["type"], event["trigger"])
+        chosen += choices.results(event, regions[trigger_id])
         if "score" in event:
             regions[trigger_id]["score"] = event["score"]
         # Label Studio keeps one relation between two regions, so it takes all their roles.
@@ -174,7 +191,7 @@ def _task_for(record: Record, key: str, ledger: Ledger) -> dict[str, Any]:
         ]
     if "events" in record:
         version = {"model_version": carried.KEY} if key == "predictions" else {}
-        task[key] = [{**version, "result": [*regions.values(), *relations]}]
+        task[key] = [{**version, "result": [*regions.values(), *chosen, *relations]}]
     ledger.wrote(**counts)
     return task
 

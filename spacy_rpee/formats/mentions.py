@@ -24,7 +24,7 @@ def read_mentions(path: Path, name: str, ledger: Ledger) -> Iterator[tuple[str, 
         parts = []
         for place, raw in lines:
             with expecting(name, place, raw):
-                parts.append(_found_in(raw, ledger))
+                parts.append(found_in(raw, ledger))
         place, first = lines[0]
         with expecting(name, place, first):
             notes = [raw.get(carried.KEY) or {} for _, raw in lines]
@@ -91,7 +91,8 @@ def _runs(lines: Iterable[_Line], name: str) -> Iterator[list[_Line]]:
         yield run
 
 
-def _found_in(raw: Any, ledger: Ledger) -> dict[str, Any]:
+def found_in(raw: Any, ledger: Ledger) -> dict[str, Any]:
+    """The record of one line."""
     tokens = tokens_in_text(raw["tokens"], raw.get("sentence", raw.get("text")), ledger)
     is_prediction = "graph" in raw and "event_mentions" not in raw
     events = _graph_events(raw["graph"], tokens) if is_prediction else _events(raw, tokens)
@@ -117,7 +118,8 @@ def _events(raw: Any, tokens: Tokenized) -> list[dict[str, Any]]:
                     )
                 arguments.append({"role": argument["role"], **span(filler)})
             trigger = span(mention["trigger"])
-        events.append({"type": mention["event_type"], "trigger": trigger, "arguments": arguments})
+        event = {"type": mention["event_type"], "trigger": trigger, "arguments": arguments}
+        events.append({**event, "attributes": mention.get(carried.KEY, {}).get("attributes")})
     return events
 
 
@@ -187,6 +189,9 @@ def _mentions(window: Window, segments: Segments, line_id: str) -> dict[str, Any
                 "mention_type": "UNK",
             }
             arguments.append({"entity_id": entity_id, "role": argument["role"], **span})
-        mention = {"id": f"{line_id}-EV{number}", "event_type": event["type"]}
+        mention: dict[str, Any] = {"id": f"{line_id}-EV{number}", "event_type": event["type"]}
+        if "attributes" in event:
+            # Here they outlast the shuffling or sampling of lines.
+            mention[carried.KEY] = {"attributes": event["attributes"]}
         events.append({**mention, "trigger": placed(event["trigger"]), "arguments": arguments})
     return {"entity_mentions": list(entities.values()), "relation_mentions": [], "event_mentions": events}

@@ -11,7 +11,7 @@ class Options:
 
     lang: str = "en"  # whose tokenizer cuts a record that brings no tokens
     type_levels: int = 2  # WikiEvents
-    splits: Path | None = None  # ACE and ERE: a folder of split lists, in place of the download
+    splits: Path | None = None  # published corpora: a folder of split lists, in place of their own
     arguments: Literal["head", "extent"] = "head"  # ACE and ERE
     keep_values: bool = False  # ACE and ERE: times, sums of money, crimes and the like
     keep_role_numbers: bool = False  # brat: Theme2 stays apart from Theme

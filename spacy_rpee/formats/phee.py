@@ -10,14 +10,17 @@ from ..records import Record
 from .folders import split_files
 from .ledger import Ledger, counts_of
 from .options import Options
+from .phee_attributes import add_attributes, twins_of
 from .shapes import expecting
 from .tokens import join_sentences, join_tokens
 
 
 def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Record]]:
+    twins = twins_of(path, ledger)
     for place, raw in read_json_lines(path):
         with expecting("phee", place, raw):
             record = _record(raw)
+        add_attributes(record, twins.get(raw["id"], []), ledger)
         ledger.read(**counts_of(record))
         yield place, record
 

@@ -11,6 +11,7 @@ from . import (
     docbin,
     dygie,
     fewfc,
+    geneva,
     jsonl,
     label_studio,
     oneie,
@@ -39,6 +40,8 @@ class Format:
     # A published corpus: its folder as train, dev and test, which are read in that order.
     read_splits: Callable[[Path, Ledger, Options], Mapping[str, Iterable[Placed]]] | None = None
     sizes: published.Published | None = None
+    # It comes as a file for each split. --splits pools them and divides them anew.
+    has_split_files: bool = False
 
 
 def _from_ldc(corpus: Corpus, sizes: published.Published | None = None) -> Format:
@@ -59,8 +62,11 @@ FORMATS = {
     "prodigy": Format(prodigy.read, prodigy.write, (".jsonl",)),
     "label-studio": Format(label_studio.read, label_studio.write, (".json", ".jsonl")),
     "fewfc": Format(fewfc.read, suffixes=(".json",)),
-    "phee": Format(phee.read, read_splits=phee.read_splits, sizes=published.PHEE),
-    "wikievents": Format(wikievents.read, read_splits=wikievents.read_splits, sizes=published.WIKIEVENTS),
+    "phee": Format(phee.read, read_splits=phee.read_splits, sizes=published.PHEE, has_split_files=True),
+    "geneva": Format(geneva.read, read_splits=geneva.read_splits, has_split_files=True),
+    "wikievents": Format(
+        wikievents.read, read_splits=wikievents.read_splits, sizes=published.WIKIEVENTS, has_split_files=True
+    ),
 }
 _ALIASES = {"spacy": "docbin", "records": "jsonl", "dygie++": "dygie", "dygiepp": "dygie"}
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -77,9 +77,17 @@ class Standoff:
             )
 
     def events_in(
-        self, text: str, names: Mapping[str, Any], roles: Mapping[str, str], ledger: Ledger
+        self,
+        text: str,
+        names: Mapping[str, Any],
+        roles: Mapping[str, str],
+        flags_of: Callable[[str], Iterable[str]],
+        ledger: Ledger,
     ) -> list[dict[str, Any]]:
-        """`names` gives the labels that were renamed for brat, and `roles` each numbered role's base."""
+        """`names` gives the labels that were renamed for brat, and `roles` each numbered role's base.
+
+        `flags_of` gives a type's binary attributes.
+        """
         events = []
         for identifier, event in self.events.items():
             with located(event.place):
@@ -94,9 +102,9 @@ class Standoff:
                     role = roles.get(role, role)
                     span = self._covering(target, text, ledger, "arguments")
                     arguments.append({"role": names.get(role, role), **span})
-            own = self.attributes.get(event.trigger, {}) | self.attributes.get(identifier, {})
+            own = {**dict.fromkeys(flags_of(event.type), False), **self.attributes_of(identifier)}
             attributes = {
-                names.get(name, name): value if value is True else names.get(str(value), value)
+                names.get(name, name): value if isinstance(value, bool) else names.get(value, value)
                 for name, value in own.items()
             }
             label = names.get(event.type, event.type)
@@ -106,6 +114,10 @@ class Standoff:
         if self.attributes.keys() - self.events.keys() - {event.trigger for event in self.events.values()}:
             ledger.note("Attributes that are on neither an event nor its trigger were left out.")
         return events
+
+    def attributes_of(self, identifier: str) -> dict[str, str | bool]:
+        """An event's own attributes, and those of its trigger."""
+        return self.attributes.get(self.events[identifier].trigger, {}) | self.attributes.get(identifier, {})
 
     def unused_labels(self) -> Iterator[str]:
         used = {event.trigger for event in self.events.values()}
@@ -172,8 +184,7 @@ def lines_of(events: Iterable[EventRecord], text: str, labels: Labels) -> Iterat
             uses[role] += 1
             items.append(f"{role}{uses[role] if uses[role] > 1 else ''}:{span_id(ARGUMENT, argument)}")
         event_lines.append(f"E{number}\t{' '.join(items)}")
-        for name, value in event.get("attributes", {}).items():
-            attributes.append("{} E{number} {}".format(*labels.of_attribute(name, value), number=number))
+        attributes += [f"{name} E{number} {value}" for name, value in labels.of_attributes(event)]
     for (label, start, end), identifier in span_ids.items():
         fragments = list(_lines_within(text, start, end))
         where = ";".join(f"{first} {last}" for first, last in fragments)

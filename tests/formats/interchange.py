@@ -44,3 +44,11 @@ def summary(record):
         (item["type"], item["trigger"]["text"], [(each["role"], each["text"]) for each in item["arguments"]])
         for item in record["events"]
     ]
+
+
+def judged(own, **fields):
+    return sale(events=[event("Sale", "sold", attributes=own)], **fields)
+
+
+def attributes(records):
+    return [item.get("attributes", {}) for record in records for item in record["events"]]

@@ -28,7 +28,10 @@ def test_reads_nested_events_fragments_repeated_roles_and_attributes(tmp_path):
         ("Sale", "sold", [("Party", "Mira Holt"), ("Party", "Orvex")]),
         ("Handover", "sold the barge to", [("Cause", "sold")]),
     ]
-    assert [item["attributes"] for item in record["events"]] == [{"Tense": "Past"}, {"Speculation": True}]
+    assert [item["attributes"] for item in record["events"]] == [
+        {"Tense": "Past", "Speculation": False, "realis": "actual"},
+        {"Speculation": True, "realis": "other"},
+    ]
     assert [+counts for counts in ledger.changed.values()] == [
         {"events": 1},
         {"arguments": 1},
@@ -159,8 +162,8 @@ def test_a_trigger_gives_its_attributes_to_its_events_and_the_rest_is_noted(tmp_
     lines += "A1\tNegated T2\nA2\tTense E2 Future\nA3\tTense T2 Past\nA4\tGeneric T1\n"
     [record], ledger = read("brat", save(tmp_path, ann=SPANS + lines))
     assert [item["attributes"] for item in record["events"]] == [
-        {"Negated": True, "Tense": "Past"},
-        {"Negated": True, "Tense": "Future"},
+        {"Negated": True, "Tense": "Past", "realis": "negated"},
+        {"Negated": True, "Tense": "Future", "realis": "negated"},
     ]
     assert ledger.notes[0].startswith("Attributes that are on neither")
     assert "left out: ORG (1), Sale (1)." in ledger.notes[1]

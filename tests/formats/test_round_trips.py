@@ -9,7 +9,17 @@ from hypothesis import strategies as st
 from spacy_rpee.formats import convert
 from spacy_rpee.formats.ledger import counts_of
 from spacy_rpee.records import parse_record
-from tests.formats.interchange import TEXT, event, read, sale, save_lines, write
+from tests.formats.interchange import (
+    TEXT,
+    attributes,
+    event,
+    judged,
+    load_lines,
+    read,
+    sale,
+    save_lines,
+    write,
+)
 
 NAMES = ["brat", "oneie", "textee", "dygie", "prodigy", "label-studio"]
 WORDS = [
@@ -49,10 +59,11 @@ def records(draw):
     arguments = st.lists(
         argument, max_size=3, unique_by=lambda item: (item["start"], item["end"], item["role"])
     )
-    attributes = st.dictionaries(LABELS, st.sampled_from([True, False, 1, "1", "not yet", ""]), max_size=2)
+    values = st.sampled_from([True, False, 1, "1", "not yet", "", "true", "actual"])
+    own = st.dictionaries(LABELS | st.sampled_from(["realis", "Negation"]), values, max_size=2)
     events = st.fixed_dictionaries(
         {"type": LABELS, "trigger": span, "arguments": arguments},
-        optional={"score": SCORE, "cluster": st.sampled_from([0, "c"]), "attributes": attributes},
+        optional={"score": SCORE, "cluster": st.sampled_from([0, "c"]), "attributes": own},
     )
     others = {
         "id": st.sampled_from(["a", "A", "../a", "con", 7, ""]),
@@ -109,3 +120,31 @@ def test_a_text_without_words_is_counted_as_dropped(name, tmp_path):
     ledger = convert(source, tmp_path / "out.json", to_format=name)
     assert +ledger.total_dropped == {"documents": 1}
     assert not ledger.unaccounted
+
+
+@pytest.mark.parametrize("name", [*NAMES, "docbin"])
+def test_realis_comes_back_and_so_does_its_absence(name, tmp_path):
+    flags = {"Negation": False, "Speculation": False}
+    for number, own in enumerate(
+        [
+            [{"realis": "actual"}, {"realis": "negated"}, {"realis": "generic"}, {}],
+            [flags, flags],
+            [flags | {"realis": "actual"}, {}],
+            [flags | {"realis": "actual"}, flags | {"realis": "other"}],
+        ]
+    ):
+        write(name, [judged(each) for each in own], tmp_path / str(number))
+        assert attributes(read(name, tmp_path / str(number))[0]) == own
+
+
+def test_a_line_parted_from_its_record_keeps_its_attributes(tmp_path):
+    write("oneie", [judged({"realis": "negated"}, text=f"It rained. {TEXT}")], path := tmp_path / "out")
+    assert attributes(read("oneie", save_lines(path, load_lines(path)[1]))[0]) == [{"realis": "negated"}]
+
+
+def test_attributes_that_an_edit_cuts_loose_are_counted(tmp_path):
+    write("prodigy", [judged({"realis": "negated"})], path := tmp_path / "out")
+    [task] = load_lines(path)
+    task["spans"][0]["label"] = "Lease"
+    records, ledger = read("prodigy", save_lines(path, task), event_types=("Lease",))
+    assert (attributes(records), list(ledger.changed.values())) == ([{}], [{"events": 1}])

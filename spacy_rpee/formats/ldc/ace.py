@@ -7,6 +7,7 @@ from ...errors import RpeeError, located
 from ...reading import read_text
 from ..folders import files_in
 from ..ledger import Ledger
+from ..realis import ACE_ATTRIBUTES, from_ace
 from .ace_roles import follows_guidelines
 from .annotation import (
     RESTORE,
@@ -28,7 +29,6 @@ from .split_lists import ACE_LISTS
 _SUFFIX = ".apf.xml"
 # English documents recur in these folders; the other languages have no timex2norm.
 _EARLIER_STAGES = {"fp1", "fp2", "adj"}
-_ATTRIBUTES = ("MODALITY", "POLARITY", "GENERICITY", "TENSE")
 _WITH_GARBLED_TIMES = {
     "CNN_ENG_20030508_210555.5",
     "BACONSREBELLION_20050127.1017",
@@ -122,5 +122,7 @@ def _event(event: Element, mention: Element, annotation: Annotation) -> EventMen
         trigger=_quote(mention, "anchor"),
         links=links,
         cluster=event.get("ID"),
-        attributes={name.lower(): event.attrib[name] for name in _ATTRIBUTES if name in event.attrib},
+        attributes=from_ace(
+            {name: event.get(name.upper()) for name in ACE_ATTRIBUTES if event.get(name.upper())}
+        ),
     )

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
+from ...attributes import Attributes
 from ...errors import RpeeError
 from ...reading import line_of, read_text
 
@@ -39,7 +40,7 @@ class EventMention:
     trigger: Quote
     links: list[Link]
     cluster: str | None
-    attributes: dict[str, str]
+    attributes: Attributes
 
 
 @dataclass

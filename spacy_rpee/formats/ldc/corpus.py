@@ -8,6 +8,7 @@ from ...errors import RpeeError, located
 from ...records import Record
 from ..ledger import Ledger
 from ..options import Options
+from ..split_lists import NEEDS_FOLDERS, note_unlisted
 from .annotation import Annotation
 from .document import Document
 from .settings import Setting
@@ -43,9 +44,7 @@ class Corpus(ABC):
     def read(self, path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Record]]:
         """One annotation file, or every document of a folder."""
         if options.splits:
-            raise RpeeError(
-                "--splits divides a corpus into several files. Give a folder as input and as output."
-            )
+            raise RpeeError(NEEDS_FOLDERS)
         return self._records(self.find(path, ledger).items(), ledger, options)
 
     def read_splits(
@@ -61,9 +60,8 @@ class Corpus(ABC):
                 f"{folder} lacks {len(missing)} of the {len(listed)} documents in the split lists, such as "
                 f"{min(missing):.80}. {self.remedy_for_missing}"
             )
-        if unlisted := sorted(files.keys() - listed):
-            more = f" and {len(unlisted) - 3} more" if len(unlisted) > 3 else ""
-            ledger.note(f"In no split list, and so left out: {', '.join(unlisted[:3])}{more}.")
+        unlisted = sorted(files.keys() - listed)
+        note_unlisted(unlisted, ledger)
         for name in unlisted:
             counts = self.annotation(files[name]).counts()
             ledger.read(**counts)

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from ...errors import located
 from ...reading import read_text
 from ..ledger import Ledger
+from ..realis import from_ere
 from .annotation import (
     Annotation,
     EventMention,
@@ -128,5 +129,7 @@ def _event(element: Element, cluster: Element, annotation: Annotation) -> EventM
         trigger=_quote(child(element, "trigger"), element),
         links=links,
         cluster=cluster.get("id"),
-        attributes={name: value for name, value in element.items() if name not in ("id", "type", "subtype")},
+        attributes=from_ere(
+            {name: value for name, value in element.items() if name not in ("id", "type", "subtype")}
+        ),
     )

@@ -8,8 +8,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from ...errors import RpeeError
-from ...reading import check_decoded, line_of, read_lines
-from ..folders import split_files
+from ..split_lists import read_lists
 
 # A copy of OneIE 0.4.8, at a fixed commit.
 BASE_URL = (
@@ -54,17 +53,7 @@ def split_ids(lists: SplitLists, folder: Path | None) -> dict[str, list[str]]:
             split: _download(f"{BASE_URL}/{lists.name}/{split}.doc.txt", checksum).split()
             for split, checksum in lists.checksums.items()
         }
-    inside = (".", lists.name, lists.local_name)
-    files = split_files(folder, "split lists", inside=inside, suffixes=(".doc.txt", ".txt", ".filelist"))
-    split_of: dict[str, str] = {}
-    for split, path in files.items():
-        for number, name in read_lines(path):
-            check_decoded(name, path, number)
-            if split_of.setdefault(name, split) != split:
-                raise RpeeError(
-                    f"{line_of(path, number)}: {name:.80} is also in the {split_of[name]} list. Remove one."
-                )
-    return {split: [name for name, its_split in split_of.items() if its_split == split] for split in files}
+    return read_lists(folder, inside=(".", lists.name, lists.local_name))
 
 
 def _download(url: str, checksum: str) -> str:

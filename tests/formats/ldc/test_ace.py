@@ -83,6 +83,7 @@ def test_clusters_and_attributes(ace, converted):
     _, shelled, killing, fire, shelling = converted(ace, "ace05-e+").records[NEWS]["events"]
     assert shelled["cluster"] == shelling["cluster"] != killing["cluster"]
     assert (shelled["attributes"]["polarity"], fire["attributes"]["polarity"]) == ("Positive", "Negative")
+    assert (shelled["attributes"]["realis"], fire["attributes"]["realis"]) == ("actual", "negated")
 
 
 @pytest.mark.parametrize(("setting", "role"), [("ace05-e", "Time"), ("ace05-e+", "Time-Within")])

@@ -68,7 +68,7 @@ def test_without_the_setting_overlaps_and_far_arguments_stay(ere, converted):
     assert sold in result.events[NEWS]
     killed, attack, murdered = result.records[NEWS]["events"][:3]
     assert killed["cluster"] == murdered["cluster"] != attack["cluster"]
-    assert result.records[FORUM]["events"][3]["attributes"] == {"realis": "other"}
+    assert result.records[FORUM]["events"][3]["attributes"] == {"ere_realis": "other", "realis": "other"}
 
 
 def test_light(miniature, converted):

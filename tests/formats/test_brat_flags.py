@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+from spacy_rpee.formats import convert
+from tests.formats.interchange import TEXT, attributes, judged, read, save_lines, write
+
+EVENTS = "T1\tSale 10 14\tsold\nT2\tGift 25 27\tto\nE1\tSale:T1\nE2\tGift:T2\n"
+ACTUAL = {"Negation": False, "realis": "actual"}
+NEGATED = {"Negation": True, "realis": "negated"}
+
+
+def save(folder, lines=""):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "d.txt").write_text(TEXT)
+    (folder / "d.ann").write_text(EVENTS + lines)
+    return folder
+
+
+def found(path):
+    return attributes(read("brat", path)[0])
+
+
+def test_a_corpus_without_flags_stays_unknown(tmp_path):
+    assert found(save(tmp_path, "A1\tTense E1 Past\n")) == [{"Tense": "Past"}, {}]
+
+
+@pytest.mark.parametrize(("train", "dev"), [("train", "devel"), ("CG_training_data", "CG_development_data")])
+def test_a_flag_of_one_split_is_false_in_the_others(tmp_path, train, dev):
+    save(tmp_path / train, "M1\tNegation E1\n")
+    save(tmp_path / dev)
+    assert found(tmp_path) == [ACTUAL, ACTUAL, NEGATED, ACTUAL]
+    assert found(tmp_path / dev) == [ACTUAL, ACTUAL]
+    assert found(save(tmp_path / "unrelated")) == [{}, {}]
+
+
+def test_a_fault_in_another_split_does_not_stop_this_one(tmp_path):
+    save(tmp_path / "train", "nonsense\n")
+    assert found(save(tmp_path / "dev", "M1\tNegation E1\n")) == [NEGATED, ACTUAL]
+
+
+def test_declared_flags_are_false_on_the_types_that_may_have_them(tmp_path):
+    (tmp_path / "annotation.conf").write_bytes(
+        b"\xef\xbb\xbf[events]\r\nSale\tArg:<ENTITY>\r\n[attributes]\r\n<DEAL>=Sale|Lease\r\n"
+        b"# Old Arg:<EVENT>\r\n"
+        b"Negation  Arg:<EVENT>\r\nCash\tArg:<DEAL>\r\nPlural\tArg:<ENTITY>\r\n"
+        b"Sure\tArg:<EVENT>, Value:Low|High\r\n"
+    )
+    assert found(save(tmp_path / "news")) == [ACTUAL | {"Cash": False}, ACTUAL]
+
+
+def test_flags_are_written_as_flags_and_realis_follows_a_correction(tmp_path):
+    write("brat", [judged(ACTUAL, id="a"), judged(NEGATED, id="b")], out := tmp_path / "out")
+    assert (out / "annotation.conf").read_text().endswith("[attributes]\nNegation\tArg:<EVENT>\n")
+    assert (out / "b.ann").read_text().endswith("A1\tNegation E1\n")
+    assert "A1" not in (out / "a.ann").read_text()
+    (out / "a.ann").write_text((out / "b.ann").read_text())
+    assert found(out) == [NEGATED, NEGATED]
+
+
+@pytest.mark.parametrize("own", [{"Negation": True}, {"Negation": False}, NEGATED, {"realis": "other"}])
+def test_unknown_stays_unknown_even_without_the_index(tmp_path, own):
+    write("brat", [judged(own, id="a"), judged({}, id="b")], out := tmp_path / "out")
+    assert found(out) == [own, {}]
+    (out / "rpee.json").unlink()
+    assert found(out)[1] == {}
+
+
+def test_all_values_of_realis_are_offered(tmp_path):
+    write("brat", [judged({"realis": "actual"})], tmp_path / "out")
+    assert (
+        "realis\tArg:<EVENT>, Value:actual|negated|other\n" in (tmp_path / "out/annotation.conf").read_text()
+    )
+
+
+def test_parts_that_were_written_apart_keep_their_own_flags(tmp_path):
+    (source := tmp_path / "in").mkdir()
+    save_lines(source / "train.jsonl", judged(NEGATED))
+    save_lines(source / "dev.jsonl", judged({}))
+    convert(source, tmp_path / "out", to_format="brat")
+    assert found(tmp_path / "out") == [{}, NEGATED]
+    assert found(tmp_path / "out/dev") == [{}]
+
+
+def test_an_index_that_lists_no_flags_gives_no_defaults(tmp_path):
+    (tmp_path / "rpee.json").write_text(json.dumps({"names": {"Negation": "Negation"}, "documents": {}}))
+    assert found(save(tmp_path, "A1\tNegation E1\n")) == [{"Negation": True}, {}]
