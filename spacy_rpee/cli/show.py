@@ -23,7 +23,7 @@ from ..records import Record
 from ..render import render
 from ..writing import check_apart, whole_file
 from . import inputs
-from .options import DeviceOption, messages
+from .options import DeviceOption, PrecisionOption, messages
 
 
 def show(
@@ -46,6 +46,7 @@ def show(
     ] = None,
     title: Annotated[str, typer.Option(help="The page's heading.")] = "Events",
     device: DeviceOption = "auto",
+    precision: PrecisionOption = None,
     from_format: inputs.FromOption = None,
     text_column: inputs.TextColumnOption = None,
     id_column: inputs.IdColumnOption = None,
@@ -78,7 +79,11 @@ def show(
             from ..loading import load_pipeline  # PyTorch is slow to import
 
             nlp = load_pipeline(
-                model or DEFAULT_MODEL, device=device, types=chosen_types, threshold=threshold
+                model or DEFAULT_MODEL,
+                device=device,
+                types=chosen_types,
+                threshold=threshold,
+                precision=precision,
             )
             records = _with_predictions(nlp, documents, waiting, source.report)
         if reference and chosen_types and records:

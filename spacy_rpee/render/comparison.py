@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any
 
+from ..attributes import attributes_for_training
 from ..coverage import Coverage
 from ..records import EventRecord, Record, offsets
 
@@ -15,6 +16,7 @@ _Key = tuple[int, int, str]
 OUTCOMES = {
     "correct": "Correct",
     "partial": "Arguments differ",
+    "misjudged": "Attributes differ",
     "mistyped": "Mistyped",
     "spurious": "Spurious",
     "missed": "Missed",
@@ -39,6 +41,10 @@ def compare(predicted: Record, gold: Record | None) -> list[Marked]:
             outcomes = {argument["outcome"] for argument in event["arguments"]}
             if event["outcome"] == "correct" and outcomes - {"correct", "unjudged"}:
                 event["outcome"] = "partial"
+            if corrections := _corrections(event, expected["merged"]):
+                event["corrections"] = corrections
+                event["outcome"] = "misjudged" if event["outcome"] == "correct" else event["outcome"]
+        del event["merged"]
         events.append(event)
     return events
 
@@ -48,8 +54,21 @@ def _merged(events: Iterable[EventRecord]) -> dict[_Key, Marked]:
     merged: dict[_Key, Marked] = {}
     for event in events:
         key = (*offsets(event["trigger"]), event["type"])
-        merged.setdefault(key, {**event, "arguments": []})["arguments"] += event["arguments"]
+        whole = merged.setdefault(key, {**event, "arguments": [], "merged": []})
+        whole["arguments"] += event["arguments"]
+        whole["merged"].append(event)
     return merged
+
+
+def _corrections(event: Marked, gold: Iterable[EventRecord]) -> dict[str, str]:
+    """The gold's value of each attribute that both know, and on which no gold event agrees."""
+    known = list(map(attributes_for_training, gold))
+    corrections = {}
+    for name, value in attributes_for_training(event).items():
+        expected = [attributes[name] for attributes in known if name in attributes]
+        if expected and value not in expected:
+            corrections[name] = str(expected[0])
+    return corrections
 
 
 def _arguments(event: Marked) -> dict[_Key, Marked]:

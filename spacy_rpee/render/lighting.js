@@ -11,11 +11,12 @@ function element(tag, className, ...children) {
   return made;
 }
 
-// Gives a node the colour of an event, or of one of its arguments.
+// Gives a node the look of an event, or of one of its arguments.
 function paint(node, event, argument) {
   const outcome = argument?.outcome ?? event.outcome;
   if (outcome) node.dataset.outcome = outcome;
   else node.style.setProperty("--hue", event.label.style.getPropertyValue("--hue"));
+  if (!argument) node.dataset.realis = event.realis;
   return node;
 }
 
@@ -119,7 +120,11 @@ function describe(event) {
       paint(heading("dt", argument.role, argument), event, argument),
       quote("dd", argument, argument),
     ]);
-  const extras = Object.entries(event.attributes ?? {});
+  const corrections = new Map(Object.entries(event.corrections ?? {}));
+  const extras = Object.entries(event.attributes ?? {}).map(([name, value]) => [
+    name,
+    corrections.has(name) ? `${value}, should be ${corrections.get(name)}` : value,
+  ]);
   if ("cluster" in event) extras.push(["cluster", event.cluster]);
   const section = element(
     "section",

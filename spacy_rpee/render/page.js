@@ -68,13 +68,17 @@ function applyFilters({ target }) {
   const types = new Set(typeBoxes.filter((box) => box.checked).map((box) => JSON.parse(box.value)));
   const hasAllTypes = types.size === typeBoxes.length;
   if (allTypes) Object.assign(allTypes, { checked: hasAllTypes, indeterminate: !hasAllTypes && types.size > 0 });
-  const refused = new Set([...filters.querySelectorAll("[name=outcome]:not(:checked)")].map((box) => box.value));
+  const refused = (name) => new Set([...filters.querySelectorAll(`[name=${name}]:not(:checked)`)].map((box) => box.value));
+  const [refusedOutcomes, refusedRealis] = [refused("outcome"), refused("realis")];
   const least = filters.elements.score?.valueAsNumber ?? 0;
   if (filters.elements.least) filters.elements.least.value = least ? `at least ${least.toFixed(2)}` : "any";
-  const passes = ({ type, expected, outcome, score }) =>
-    (types.has(type) || types.has(expected)) && !refused.has(outcome) && (!least || (score ?? least) >= least);
+  const passes = ({ type, expected, outcome, realis, score }) =>
+    (types.has(type) || types.has(expected)) &&
+    !refusedOutcomes.has(outcome) &&
+    !refusedRealis.has(realis) &&
+    (!least || (score ?? least) >= least);
 
-  const isFiltered = !hasAllTypes || refused.size > 0 || least > 0;
+  const isFiltered = !hasAllTypes || refusedOutcomes.size + refusedRealis.size > 0 || least > 0;
   let count = 0;
   for (const source of sourceOf.values()) {
     const passing = source.events.filter(passes).length;

@@ -13,6 +13,7 @@ from typing import Any, cast
 from jinja2 import Environment, Template
 from spacy.tokens import Doc, Span
 
+from ..attributes import ACTUAL, NEGATED, OTHER, realis_of
 from ..docs import to_record
 from ..errors import RpeeError, located
 from ..pairing import pair_with_gold
@@ -24,6 +25,12 @@ from .pieces import cut
 
 Documents = Doc | Mapping[str, Any] | Iterable[Doc | Mapping[str, Any]]
 
+_REALIS_NAMES = {
+    ACTUAL: "Actual",
+    NEGATED: "Negated",
+    OTHER: "Other: planned, feared, general",
+    "": "Unknown",
+}
 _FIRST_HUE = 255
 _GOLDEN_ANGLE = 137.5  # each new hue falls far from those before it
 
@@ -67,6 +74,7 @@ def render(docs: Documents, *, gold: Documents | None = None, title: str = "Even
             notes.append(f"Left out, for want of predictions: {counted(unused, 'gold document')}.")
     every = [event for own in events for event in own]
     for event in every:
+        event["realis"] = realis_of(event) or ""
         # A NaN from pandas is not JSON, and would stop the page's script.
         if "attributes" in event:
             event["attributes"] = {name: str(value) for name, value in event["attributes"].items()}
@@ -82,6 +90,8 @@ def render(docs: Documents, *, gold: Documents | None = None, title: str = "Even
             types=types,
             hues={name: (_FIRST_HUE + rank * _GOLDEN_ANGLE) % 360 for rank, name in enumerate(sorted(types))},
             outcomes=Counter(event.get("outcome") for event in every),
+            realis_names=_REALIS_NAMES,
+            realis_counts=Counter(event["realis"] for event in every),
             scores=[event["score"] for event in every if event.get("score") is not None],
         )
     )

@@ -28,7 +28,7 @@ def loaded(monkeypatch, tmp_path):
     """The models asked for. A rule stands in for each."""
     names = []
 
-    def load_pipeline(model, *, device, types, threshold):
+    def load_pipeline(model, *, device, types, threshold, precision):
         names.append(model)
         nlp = spacy.blank("xx")
         nlp.vocab.cfg["annotated"] = types and {"types": types}
@@ -120,3 +120,13 @@ def test_mistakes_stop_before_a_model_loads_and_change_no_file(loaded, arguments
         show(*arguments, output=output)
     assert loaded == []
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("precision", [None, "float32"])
+def test_the_precision_reaches_the_pipeline(monkeypatch, precision):
+    def load_pipeline(model, **settings):
+        raise RpeeError(f"precision {settings['precision']}")
+
+    monkeypatch.setattr("spacy_rpee.loading.load_pipeline", load_pipeline)
+    with pytest.raises(RpeeError, match=f"precision {precision}"):
+        show(saved("in.jsonl", {"text": "Calm."}), *(["--precision", precision] if precision else []))

@@ -208,3 +208,24 @@ def test_a_page_without_events_has_no_filters(visit, docs):
     tab = visit(render(docs))
     expect(tab.locator("header")).to_contain_text("0 events")
     expect(tab.locator("form")).to_be_hidden()
+
+
+def test_what_did_not_happen_differs_in_shape_and_in_words_and_can_be_filtered(visit):
+    realis = {"met": "actual", "paid": "Negated", "sell": "generic"}
+    events = [event("T", word) | {"attributes": {"realis": value}} for word, value in realis.items()]
+    events += [event("T", "left"), event("U", "paid")]
+    record = {"text": "They met, never paid, may sell, and left.", "events": events}
+    tab = visit(render(record))
+    look = "nodes => nodes.map(getComputedStyle).map((it) => [it.textDecorationLine, it.borderBottomStyle])"
+    plain, struck, dotted = ["none", "solid"], ["line-through", "solid"], ["none", "dotted"]
+    assert labels(tab) == ["T", "T negated", "U", "T not actual", "T"]
+    assert tab.locator(".trigger").evaluate_all(look) == [plain, struck, dotted, plain]
+    tab.get_by_role("checkbox", name="Negated").uncheck()
+    assert tab.locator(".trigger").evaluate_all(look) == [plain, plain, dotted, plain]
+    tab.get_by_role("checkbox", name="Unknown").uncheck()
+    assert labels(tab) == ["T", "T not actual"]
+
+    gold = {**record, "events": [events[1] | {"attributes": {"realis": "actual"}}]}
+    tab = visit(render(record, gold=gold))
+    tab.get_by_role("button", name="attributes differ").hover()
+    expect(tab.locator("#details")).to_contain_text("realis: negated, should be actual")

@@ -96,3 +96,15 @@ def test_outcomes_account_for_every_event_on_both_sides(predicted, gold):
     assert having("correct") == predicted & gold
     assert having("spurious", "mistyped") == predicted - gold
     assert having("missed") | having("mistyped", label="expected") == gold - predicted
+
+
+def test_attributes_differ_only_where_both_know_them_and_no_merged_event_agrees():
+    def marked(own, *gold):
+        events = [event("Attack", "shelled") | {"attributes": each} for each in (own, *gold)]
+        [item] = compared(events[:1], events[1:])
+        return item["outcome"], item.get("corrections")
+
+    actual, negated = {"realis": "actual"}, {"realis": "negated"}
+    assert marked(actual, negated) == ("misjudged", negated)
+    assert marked(actual, negated, actual) == marked(actual, {}) == marked({}, actual) == ("correct", None)
+    assert marked({"realis": "other"}, {"realis": "generic"}) == ("correct", None)

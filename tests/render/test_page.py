@@ -32,6 +32,11 @@ def test_the_page_is_a_string_with_a_short_repr(tmp_path):
     assert (tmp_path / "page.html").read_text(encoding="utf-8") == page
 
 
+def test_realis_is_in_the_legend_only_if_some_event_has_one():
+    judged = {**SALE, "events": [{**SALE["events"][0], "attributes": {"realis": "actual"}}]}
+    assert ['name="realis"' in render(record) for record in (SALE, judged)] == [False, True]
+
+
 def test_the_input_is_left_alone():
     record = copy.deepcopy(SALE)
     record["events"][0]["attributes"] = {"count": 2}
