@@ -30,7 +30,19 @@ setup(
     extras_require={
         "project": ["build"],
         "parquet": ["pyarrow>=14.0.1"],
-        "dev": ["build", "hypothesis", "mypy", "playwright", "pyarrow", "pytest", "ruff"],
+        "spark": ["pyspark[sql]>=4.1"],
+        "ray": ["ray[data]>=2.61"],
+        "dev": [
+            "build",
+            "hypothesis",
+            "mypy",
+            "playwright",
+            "pyarrow",
+            "pyspark[sql]>=4.1",
+            "pytest",
+            "ray[data]>=2.61",
+            "ruff",
+        ],
     },
     entry_points={
         "console_scripts": ["rpee = spacy_rpee.cli:main"],
