@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import srsly
+from srsly.msgpack import Packer
 
 from ..errors import RpeeError
 from ..formats import Ledger, Options, docbin
@@ -24,6 +25,7 @@ _MAX_LENGTH = 2**32 - 1
 
 
 def write_docbin(records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:
+    pack = Packer(use_bin_type=True).pack  # `msgpack_dumps` takes milliseconds to set up, for each word
     # On the output's disk, since the system's temporary folder may be small, or in memory.
     with whole_file(path) as draft, TemporaryDirectory(dir=None if draft.exists() else draft.parent) as name:
         folder = Path(name)
@@ -37,16 +39,16 @@ def write_docbin(records: Iterable[Record], path: Path, ledger: Ledger, options:
             for key in lengths:
                 lengths[key] += len(value := part[key])
                 with (folder / key).open("ab") as file:
-                    file.writelines([value] if isinstance(value, bytes) else map(srsly.msgpack_dumps, value))
+                    file.writelines([value] if isinstance(value, bytes) else map(pack, value))
             if max(lengths.values()) > _MAX_LENGTH:
                 raise RpeeError(
                     f"{path}: a .spacy file holds at most about 38 million tokens. "
                     "Divide the input, or give --to jsonl."
                 )
-        packer = zlib.compressobj()
+        compressor = zlib.compressobj()
         with draft.open("wb") as file:
-            file.writelines(map(packer.compress, _joined(fields, lengths, folder)))
-            file.write(packer.flush())
+            file.writelines(map(compressor.compress, _joined(fields, lengths, folder)))
+            file.write(compressor.flush())
 
 
 def _write_part(path: Path, ledger: Ledger, options: Options, records: list[Record]) -> Any:
