@@ -5,11 +5,12 @@ description: >
   The dot is needed, and relative paths start from this folder.
 
 vars:
-  # sample, ace05-e, ace05-e+, ere-en, phee or wikievents
+  # sample, ace05-e, ace05-e+, ere-en, phee, geneva or wikievents. Any other name is a corpus of your
+  # own, whose folder holds train.jsonl, dev.jsonl and test.jsonl.
   corpus: "sample"
   # The corpus's folder. The sample needs none.
   source: ""
-  # A folder of ACE or ERE split lists. Without one they are downloaded.
+  # A folder of split lists. Without one, the usual split; ACE's and ERE's is downloaded.
   splits: ""
   # fast, accurate or paper
   preset: "fast"
@@ -23,10 +24,33 @@ vars:
   # The folders that en_rpee's data is built from.
   wikievents: ""
   framenet: ""
+  # Experiments keep each run's scores here, and do not make a run twice.
+  results: "project/results"
+  # How many runs go at once, and how many new ones to make before stopping (-1: all).
+  jobs: 1
+  limit: -1
+  seeds: 3
+  ks: "1,2,4,8,16"
+  # TextEE's folder with split1 to split5 of PHEE, to compare with published figures.
+  textee: ""
+  # The pipeline that the benchmark times, and that the learning curve adds to.
+  base: "en_rpee"
+  # The corpus's types for the learning curve, and its numbers of sentences.
+  types: ""
+  sizes: "25,100,400"
+  # The benchmark's threads. 0 is every core.
+  threads: 0
+  # A corpus of news articles to time, and sentences with en_rpee's types to compare precisions on.
+  news: "corpora/news/wire.jsonl"
+  gold: "corpora/news/test.jsonl"
 
 workflows:
   all: [convert, pretrain, train, tune, evaluate, package]
-  en_rpee: [en_rpee-data, en_rpee-train, en_rpee-score, en_rpee-install]
+  en_rpee: [en_rpee-data, en_rpee-train, en_rpee-realis, en_rpee-score, en_rpee-install]
+  ablate: [convert, ablate-runs]
+  sweep: [convert, sweep-runs]
+  compare: [convert, compare-runs]
+  curve: [convert, curve-runs]
 
 commands:
   # It names no outputs, so it always runs and notices a changed source.
@@ -91,6 +115,49 @@ commands:
     deps: ["${vars.work}/${vars.corpus}/model", "project/package.py"]
     outputs: ["${vars.work}/${vars.corpus}/dist"]
 
+  - name: ablate-runs
+    help: "Take each part of the method out in turn"
+    script:
+      - >-
+        python project/experiments/run.py ablate "${vars.corpus}" --preset ${vars.preset}
+        --work "${vars.work}" --results "${vars.results}" --encoder "${vars.encoder}"
+        --settings "${vars.settings}" --device ${vars.device} --jobs ${vars.jobs} --limit ${vars.limit}
+        --seeds ${vars.seeds}
+
+  - name: sweep-runs
+    help: "Plot precision, recall and F1 over K and the threshold"
+    script:
+      - >-
+        python project/experiments/run.py sweep "${vars.corpus}" --preset ${vars.preset}
+        --work "${vars.work}" --results "${vars.results}" --encoder "${vars.encoder}"
+        --settings "${vars.settings}" --device ${vars.device} --jobs ${vars.jobs} --limit ${vars.limit}
+        --ks "${vars.ks}"
+
+  - name: compare-runs
+    help: "Score baselines on the same data"
+    script:
+      - >-
+        python project/experiments/run.py compare "${vars.corpus}" --preset ${vars.preset}
+        --work "${vars.work}" --results "${vars.results}" --encoder "${vars.encoder}"
+        --settings "${vars.settings}" --device ${vars.device} --jobs ${vars.jobs} --limit ${vars.limit}
+        --source "${vars.source}" --textee "${vars.textee}"
+
+  - name: curve-runs
+    help: "Learn new types from few sentences, with and without a base"
+    script:
+      - >-
+        python project/experiments/run.py curve "${vars.corpus}" --preset ${vars.preset}
+        --work "${vars.work}" --results "${vars.results}" --encoder "${vars.encoder}"
+        --settings "${vars.settings}" --device ${vars.device} --jobs ${vars.jobs} --limit ${vars.limit}
+        --base "${vars.base}" --types "${vars.types}" --sizes "${vars.sizes}"
+
+  - name: benchmark
+    help: "Measure speed and memory, beside the bare encoder and stock spacy-transformers"
+    script:
+      - >-
+        python project/experiments/benchmark.py "${vars.news}" "${vars.gold}" "${vars.work}/benchmark.json"
+        --model "${vars.base}" --device ${vars.device} --threads ${vars.threads}
+
   - name: en_rpee-data
     help: "Build en_rpee's data from the written news text, WikiEvents and FrameNet"
     script:
@@ -106,7 +173,8 @@ commands:
       - >-
         python -m spacy_rpee train "${vars.work}/en_rpee/data/train.jsonl"
         --dev "${vars.work}/en_rpee/data/dev.jsonl" --schema corpora/schemas/news.json
-        --adapters --device ${vars.device} --output "${vars.work}/en_rpee/model"
+        --adapters --device ${vars.device} --output "${vars.work}/en_rpee/events"
+        --set phases.attributes=false
         --set components.rpee_encoder.model.adapter_rank=16
         --set components.rpee_encoder.model.frozen_layers=6
         --set components.rpee_arguments.max_length=10
@@ -117,10 +185,23 @@ commands:
         --set training.batcher.size=12 --set training.batcher.negative_ratio=null
         --encoder "${vars.encoder}" --set "${vars.settings}"
     deps: ["${vars.work}/en_rpee/data"]
+    outputs: ["${vars.work}/en_rpee/events"]
+
+  - name: en_rpee-realis
+    help: "Add the head that judges realis, leaving the rest as it is"
+    script:
+      - >-
+        python -m spacy_rpee train corpora/news/business.jsonl corpora/news/courts.jsonl
+        corpora/news/politics.jsonl corpora/news/wire.jsonl corpora/news/world.jsonl
+        corpora/sample/train.jsonl corpora/sample/dev.jsonl corpora/sample/test.jsonl
+        corpora/realis/contrasts.jsonl --dev corpora/news/dev.jsonl --dev corpora/realis/dev.jsonl
+        --base "${vars.work}/en_rpee/events" --device ${vars.device} --output "${vars.work}/en_rpee/model"
+        --set phases.epochs=8
+    deps: ["${vars.work}/en_rpee/events", "corpora"]
     outputs: ["${vars.work}/en_rpee/model"]
 
   - name: en_rpee-score
-    help: "Score it on the three held-out test sets"
+    help: "Score it on the held-out test sets"
     script:
       - >-
         python project/score_en_rpee.py "${vars.work}/en_rpee/model" "${vars.work}/en_rpee/data"

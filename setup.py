@@ -28,13 +28,14 @@ setup(
         "filelock>=4.7",
     ],
     extras_require={
-        "project": ["build"],
+        "project": ["build", "matplotlib"],
         "parquet": ["pyarrow>=14.0.1"],
         "spark": ["pyspark[sql]>=4.1"],
         "ray": ["ray[data]>=2.61"],
         "dev": [
             "build",
             "hypothesis",
+            "matplotlib",
             "mypy",
             "playwright",
             "pyarrow",

@@ -1,4 +1,4 @@
-"""Score a news pipeline on the three held-out sets that en_rpee's model card reports."""
+"""Score a news pipeline on the held-out sets that en_rpee's model card reports."""
 
 import json
 from collections import Counter
@@ -17,7 +17,8 @@ from spacy_rpee.training.corpus import labelled_docs, read_labelled
 from spacy_rpee.training.evaluation import evaluate, predict, score_examples
 from spacy_rpee.writing import whole_file
 
-NEWS = Path(__file__).resolve().parents[1] / "corpora" / "news"
+CORPORA = Path(__file__).resolve().parents[1] / "corpora"
+NEWS = CORPORA / "news"
 MAX_EXTRA_TOKENS = 6
 
 
@@ -66,6 +67,11 @@ def score_targets(nlp: Language, records: list[Record]) -> dict[str, Any]:
     }
 
 
+def score_realis(nlp: Language, docs: list[Doc]) -> dict[str, Any]:
+    """On gold triggers, so that every event counts."""
+    return evaluate(nlp, docs, gold_triggers=True)
+
+
 def main(model: str, data: Path, output: Path, split: Literal["dev", "test"] = "test") -> None:
     nlp = load_pipeline(model)
     wikievents = labelled_docs(nlp, read_labelled([data / f"wikievents-{split}.jsonl"]))
@@ -74,6 +80,9 @@ def main(model: str, data: Path, output: Path, split: Literal["dev", "test"] = "
         "wikievents_gold_triggers": score_heads(nlp, wikievents),
         "framenet": score_targets(nlp, read_labelled([data / f"framenet-{split}.jsonl"])),
         "model_labelled": evaluate(nlp, labelled_docs(nlp, read_labelled([NEWS / f"{split}.jsonl"]))),
+        "realis": score_realis(
+            nlp, labelled_docs(nlp, read_labelled([CORPORA / "realis" / f"{split}.jsonl"]))
+        ),
     }
     with whole_file(output) as draft:
         draft.write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
@@ -81,9 +90,10 @@ def main(model: str, data: Path, output: Path, split: Literal["dev", "test"] = "
         "wikievents": ["trig_c_f"],
         "wikievents_gold_triggers": ["arg_c_plus_f"],
         "framenet": ["right_share", "fired_share"],
-        "model_labelled": ["trig_c_f", "arg_c_f", "arg_c_plus_f"],
+        "model_labelled": ["trig_c_f", "arg_c_f", "arg_c_plus_f", "is_actual_acc"],
+        "realis": ["is_actual_acc", "attr_acc"],
     }.items():
-        messages.print(name, *(f"{key} {100 * scores[name][key]:.1f}" for key in keys))
+        messages.print(name, *(f"{key} {100 * scores[name][key]:.1f}" for key in keys if key in scores[name]))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from spacy_rpee.cli import main
-from tests.support import TEXTS, fit, initialized
+from tests.support import ALL_HEADS, JUDGED, TEXTS, fit, initialized
 
 torch.set_num_threads(1)  # more only slow a model this small
 
@@ -63,6 +63,21 @@ def overfitted(tiny):
 def overfitted_folder(overfitted, tmp_path_factory):
     folder = tmp_path_factory.mktemp("overfitted")
     overfitted.to_disk(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def judging(tiny):
+    """Like `overfitted`, with attributes too."""
+    nlp = initialized(tiny, heads=ALL_HEADS, records=JUDGED)
+    nlp.meta["last_losses"] = fit(nlp, 80, records=JUDGED)
+    return nlp
+
+
+@pytest.fixture(scope="session")
+def judging_folder(judging, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("judging")
+    judging.to_disk(folder)
     return folder
 
 

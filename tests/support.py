@@ -8,6 +8,7 @@ from spacy_rpee.models.optimizer import create_optimizer
 from spacy_rpee.models.shim import shims_of
 
 HEADS = ["sesa_classifier", "rpee_triggers", "rpee_arguments"]
+ALL_HEADS = [*HEADS, "rpee_attributes"]
 
 
 def event(event_type, trigger, **roles):
@@ -34,6 +35,16 @@ RECORDS = [
     {"text": "The weather was fine.", "events": []},
 ]
 TEXTS = [record["text"] for record in RECORDS]
+_ATTRIBUTES = {
+    "bought": {"realis": "actual", "Hostile": False},
+    "stepped down": {"realis": "negated"},
+    "aside": {"realis": "other"},
+    "murdered": {"realis": "actual", "Hostile": True},
+}
+JUDGED = [
+    {**record, "events": [{**one, "attributes": _ATTRIBUTES[one["trigger"]]} for one in record["events"]]}
+    for record in RECORDS
+]
 
 
 def plain(doc):
@@ -60,9 +71,9 @@ def examples_for(nlp, records=RECORDS):
     return [to_example(nlp, record) for record in records]
 
 
-def initialized(encoder, **options):
+def initialized(encoder, *, records=RECORDS, **options):
     nlp = untrained(encoder, **options)
-    nlp.initialize(lambda: examples_for(nlp))
+    nlp.initialize(lambda: examples_for(nlp, records))
     return nlp
 
 

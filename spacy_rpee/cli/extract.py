@@ -44,7 +44,7 @@ def extract(
     paths: PathsArgument = None,
     model: ModelOption = DEFAULT_MODEL,
     device: DeviceOption = "auto",
-    precision: PrecisionOption = "auto",
+    precision: PrecisionOption = None,
     output: Annotated[
         Path,
         typer.Option(

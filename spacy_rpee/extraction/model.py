@@ -18,7 +18,7 @@ class ModelChoice:
 
     model: str
     device: str
-    precision: str
+    precision: str | None
     types: list[str] | None
     threshold: float | None
 

@@ -55,8 +55,9 @@ def add_attributes(record: Record, twins: list[Twin], ledger: Ledger) -> None:
 
 def _twin(event: Any, text: str) -> Twin:
     attributes = {name: name in event and event[name]["value"] is True for name in ("Negated", "Speculated")}
-    if "Severity" in event and isinstance(severity := event["Severity"]["value"], str):
-        attributes["Severity"] = severity
+    # It is marked wherever the text states it. Left out, it would be unknown, and a model would guess one.
+    severity = event["Severity"]["value"] if "Severity" in event else None
+    attributes["Severity"] = severity if isinstance(severity, str) else "Unstated"
     trigger = event["Trigger"]
     position = len(bare(text[: trigger["start"][0][0]]))
     return Twin(event["event_type"], bare(trigger["text"][0][0]), position, from_flags(attributes))

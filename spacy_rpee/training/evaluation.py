@@ -15,6 +15,7 @@ from ..errors import RpeeError
 from ..loading import components_of
 from ..models.listener import STATES_KEY
 from ..pairing import pair_with_gold
+from ..pipeline.encoder import Encoder
 from ..pipeline.sesa import SesaClassifier
 from ..pipeline.triggers import TriggerDetector
 from ..polysemy import META_KEY
@@ -29,6 +30,14 @@ def examples_of(references: Iterable[Doc]) -> list[Example]:
         if STATES_KEY in eg.reference.user_data:
             eg.predicted.user_data[STATES_KEY] = eg.reference.user_data[STATES_KEY]
     return examples
+
+
+def keep_states(nlp: Language, references: Sequence[Doc]) -> None:
+    """Encode the gold docs that hold no states yet, so that they can be scored with the encoder disabled."""
+    examples = examples_of(doc for doc in references if STATES_KEY not in doc.user_data)
+    for encoder in components_of(nlp, Encoder):
+        for eg, doc in zip(examples, encoder.pipe(eg.predicted for eg in examples), strict=True):
+            eg.reference.user_data[STATES_KEY] = doc.user_data[STATES_KEY]
 
 
 def predict(nlp: Language, references: Iterable[Doc], *, gold_triggers: bool = False) -> list[Example]:

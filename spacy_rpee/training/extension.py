@@ -11,7 +11,6 @@ from thinc.api import fix_random_seed
 from ..attributes import attributes_for_training
 from ..errors import RpeeError
 from ..loading import attributes_of, components_of, load_event_pipeline, to_device
-from ..models.listener import STATES_KEY
 from ..phrases import counted
 from ..pipeline.attributes import AttributeClassifier, learnable, values_in
 from ..pipeline.cleaner import Cleaner
@@ -20,8 +19,9 @@ from ..pipeline.head import HeadPipe
 from ..pipeline.triggers import TriggerDetector
 from ..records import EventRecord, Record
 from ..schema import Schema
+from ..storage import stored_events
 from .config import create_pipeline, training_settings
-from .evaluation import examples_of
+from .evaluation import keep_states
 from .phases import ARGUMENTS, ATTRIBUTES, SESA, TRIGGERS, Phase, Trainer
 from .warm_start import start_from
 
@@ -112,6 +112,8 @@ class Extender(Trainer):
                 self._add(factory, new_schema)
         if self.phases.attributes and learnable(values_in(self.events)):
             self._add(ATTRIBUTES, new_schema if new_types else {label: [] for label in sorted(old_types)})
+        if not new_types:  # attributes learn nothing from a sentence without events
+            self.examples = [eg for eg in self.examples if stored_events(eg.reference)]
         if not self._added:
             raise RpeeError("The training part of the corpus has nothing that the base lacks. Give --dev.")
         self._encode_once()
@@ -134,11 +136,9 @@ class Extender(Trainer):
         to_device(self.nlp, self.device)
         self.observer.started("Encoding", 0)
         encoder = next(components_of(self.nlp, Encoder))
-        dev = examples_of(self.dev)
-        for _ in encoder.pipe(eg.predicted for eg in [*self.examples, *dev]):
+        for _ in encoder.pipe(eg.predicted for eg in self.examples):
             pass
-        for eg in dev:
-            eg.reference.user_data[STATES_KEY] = eg.predicted.user_data[STATES_KEY]
+        keep_states(self.nlp, self.dev)
 
     def train(self) -> None:
         weights = training_settings(self.recipe)["score_weights"]

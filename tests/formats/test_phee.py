@@ -62,8 +62,8 @@ def test_attributes_are_joined_from_the_nested_file(tmp_path, folder):
     save_lines(tmp_path / folder / "dev.json", nested)
     records, ledger = read("phee", save_lines(tmp_path / "eeqa/dev.json", line))
     assert attributes(records) == [
-        {"Negated": True, "Speculated": True, "realis": "negated"},
-        {"Negated": False, "Speculated": True, "realis": "other"},
+        {"Negated": True, "Speculated": True, "Severity": "Unstated", "realis": "negated"},
+        {"Negated": False, "Speculated": True, "Severity": "Unstated", "realis": "other"},
         {"Negated": False, "Speculated": False, "Severity": "High", "realis": "actual"},
         {},
     ]

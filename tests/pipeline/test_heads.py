@@ -1,10 +1,12 @@
-"""What any trainable spaCy component owes its users, for each of the three."""
+"""What any trainable spaCy component owes its users, for each of ours."""
 
 import json
 import multiprocessing
+import os
 import pickle
 import subprocess
 import sys
+from functools import partial
 
 import numpy
 import pytest
@@ -17,9 +19,28 @@ from spacy.util import load_model_from_config
 
 from spacy_rpee import RpeeError, from_record, to_example, to_record
 from spacy_rpee.models.shim import shims_of
-from tests.support import HEADS, RECORDS, TEXTS, event, examples_for, fit, initialized, plain, untrained
+from tests import support
+from tests.support import ALL_HEADS as HEADS
+from tests.support import JUDGED as RECORDS
+from tests.support import TEXTS, event, fit, plain
 
+untrained = partial(support.untrained, heads=HEADS)
+initialized = partial(support.initialized, heads=HEADS, records=RECORDS)
 each_head = pytest.mark.parametrize("name", HEADS)
+
+
+@pytest.fixture
+def overfitted(judging):
+    return judging
+
+
+@pytest.fixture
+def overfitted_folder(judging_folder):
+    return judging_folder
+
+
+def examples_for(nlp, records=RECORDS):
+    return support.examples_for(nlp, records)
 
 
 def records(nlp, texts=TEXTS):
@@ -67,6 +88,9 @@ def test_labels(name, tiny):
     assert (pipe.add_label("Extra"), pipe.add_label("Extra")) == (1, 0)
     nlp.initialize(lambda: examples_for(nlp))
     assert set(pipe.labels) == {"Extra", "Attack", "Die", "Quit", "Sale"}
+    if name == "rpee_attributes":  # its model is blind to the type
+        assert pipe.add_label("Late") == 1
+        return
     with pytest.raises(ValueError, match="Add labels before"):
         pipe.add_label("Late")
     with pytest.raises(ValueError, match="no label 'Late'"):
@@ -98,6 +122,7 @@ def test_overfitting_gives_exactly_the_gold(overfitted):
         assert plain(doc) == plain(from_record(overfitted, record))
         assert set(next(doc.sents)._.event_types) == {one["type"] for one in record["events"]}
         assert all(0.5 < one.score <= 1 for each in doc._.events for one in [each, *each.arguments])
+        assert [one.attributes for one in doc._.events] == [one["attributes"] for one in record["events"]]
         assert doc.user_data == {}
     scores = overfitted.evaluate(examples_for(overfitted))
     assert set(overfitted.config["training"]["score_weights"]) <= set(scores)
@@ -271,16 +296,24 @@ def test_a_fresh_interpreter_needs_no_import_and_runs_workers(
 ):
     (tmp_path / "run.py").write_text(
         "import json, multiprocessing, sys, spacy, torch\n"
+        "@spacy.Language.component('threads')\n"
+        "def threads(doc):\n"
+        "    doc.cats['threads'] = torch.get_num_threads()\n"
+        "    return doc\n"
         "if __name__ == '__main__':\n"
         f"    multiprocessing.set_start_method('{method}')\n"
         "    nlp = spacy.load(sys.argv[1])\n"
         "    torch.set_num_threads(2)\n"
         "    nlp('Wake the threads. ' * 500)\n"
-        "    docs = nlp.pipe(sys.argv[2:], n_process=2, batch_size=1)\n"
+        "    nlp.add_pipe('threads')\n"
+        "    docs = list(nlp.pipe(sys.argv[2:], n_process=2, batch_size=1))\n"
+        "    assert {doc.cats['threads'] for doc in docs} == {1} and torch.get_num_threads() == 2\n"
         "    print(json.dumps([doc._.events for doc in docs]))\n"
     )
     command = [sys.executable, "run.py", overfitted_folder, *TEXTS]
-    output = subprocess.check_output(command, cwd=tmp_path, timeout=300)
+    output = subprocess.check_output(
+        command, cwd=tmp_path, timeout=300, env={**os.environ, "OMP_NUM_THREADS": "2"}
+    )
     assert json.loads(output) == [one["events"] for one in records(overfitted)]
 
 

@@ -1,0 +1,93 @@
+"""New event types from few sentences: added to a trained pipeline, and trained from nothing."""
+
+import random
+from collections.abc import Sequence
+from time import monotonic
+
+import srsly
+from ours import assignments_of, scores_on
+from study import Result, Run, Study
+from tables import figures, markdown, publish, spread
+
+from spacy_rpee import RpeeError
+from spacy_rpee.cli.train import train
+from spacy_rpee.errors import suggest
+from spacy_rpee.loading import load_pipeline
+from spacy_rpee.records import Record
+from spacy_rpee.training.corpus import labelled_docs
+from spacy_rpee.writing import whole_file
+
+_COLUMNS = ("TC", "AC+", "AC+, gold triggers")
+_SHARE_WITH_EVENTS = 0.75
+
+
+def learning_curve(
+    study: Study, *, base: str, types: Sequence[str], sizes: Sequence[int], jobs: int, limit: int | None
+) -> None:
+    known = {event["type"] for record in study.records("train") for event in record.get("events", [])}
+    for label in set(types) - known:
+        raise RpeeError(f"{study.corpus} has no type {label!r}. {suggest(label, known)}")
+    runs = [
+        Run(
+            f"{len(types)} types, {size}, {start or 'nothing'}",
+            few_shot,
+            options={"base": start, "types": types, "size": size},
+        )
+        for size in sizes
+        for start in (base, None)
+    ]
+    rows = [
+        [
+            run.options["size"],
+            f"`--base {base}`" if run.options["base"] else f"nothing, `{study.preset}`",
+            *(spread(figures([result], "test", column)) for column in _COLUMNS),
+            f"{result['minutes']:.1f}",
+        ]
+        for run, result in zip(runs, study.complete(runs, jobs=jobs, limit=limit), strict=True)
+        if result
+    ]
+    header = ["Sentences", "From", *_COLUMNS, "Minutes"]
+    publish(f"curve {study.name} {len(types)} types", markdown(header, rows))
+
+
+def few_shot(study: Study, run: Run) -> Result:
+    """As a user would, it gives no dev file. The scores are for the whole test set."""
+    base, types = run.options["base"], run.options["types"]
+    sample = study.folder(run).with_suffix(".jsonl")
+    with whole_file(sample) as draft:
+        srsly.write_jsonl(draft, _sample(_only(study.records("train"), types), run.options["size"], run.seed))
+    start = monotonic()
+    if base:
+        train([sample], study.folder(run), base=base, seed=run.seed, device=study.device)  # type: ignore[arg-type]
+    else:
+        settings = assignments_of(study.settings_of(run))
+        train([sample], study.folder(run), preset=study.preset, assignments=settings, device=study.device)  # type: ignore[arg-type]
+    minutes = (monotonic() - start) / 60
+    nlp = load_pipeline(study.folder(run), device=study.device, precision="float32")
+    return {
+        "minutes": minutes,
+        **scores_on(nlp, labelled_docs(nlp, _only(study.records("test"), types)), "test"),
+    }
+
+
+def _only(records: Sequence[Record], types: Sequence[str]) -> list[Record]:
+    return [
+        {
+            **record,
+            "events": [event for event in record["events"] if event["type"] in types],
+            "annotated": {"types": list(types)},
+        }
+        for record in records
+        if "events" in record
+    ]
+
+
+def _sample(records: list[Record], size: int, seed: int) -> list[Record]:
+    """A larger sample holds every smaller one."""
+    random.Random(seed).shuffle(records)
+    n_with = round(size * _SHARE_WITH_EVENTS)
+    chosen = [one for one in records if one["events"]][:n_with]
+    chosen += [one for one in records if not one["events"]][: size - n_with]
+    if len(chosen) < size:
+        raise RpeeError(f"The corpus has too few sentences for a sample of {size}. Name more types.")
+    return chosen

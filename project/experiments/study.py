@@ -1,0 +1,156 @@
+"""A corpus and a preset, and the stored results of the runs made with them."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import dataclass, field
+from functools import cached_property
+from multiprocessing import get_context
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import torch
+
+from spacy_rpee import RpeeError
+from spacy_rpee.cli.options import messages
+from spacy_rpee.reading import read_json
+from spacy_rpee.records import Record
+from spacy_rpee.training.config import ENCODER, create_pipeline, parse_settings
+from spacy_rpee.training.corpus import read_labelled
+from spacy_rpee.writing import whole_file
+
+SPLITS = ("train", "dev", "test")
+_DECIDING = (
+    "system.seed",
+    "phases.",
+    "nlp.lang",
+    "components.",
+    "training.batcher",
+    "training.optimizer",
+    "training.max_",
+)
+
+Result = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    #: Trains and scores, given the study and this run.
+    method: Callable[["Study", "Run"], Result]
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    #: What else the method needs to know.
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        return f"{re.sub('[^a-z0-9]+', '-', self.name.lower()).strip('-')}-seed{self.seed}"
+
+
+@dataclass
+class Study:
+    corpus: str
+    preset: str
+    work: Path
+    results: Path
+    encoder: str = ""
+    settings: str = ""
+    device: str = "auto"
+
+    @property
+    def name(self) -> str:
+        """Other settings than the preset's make another study, which leaves the preset's results alone."""
+        changes = f"{self.encoder};{self.settings}".strip("; ")
+        return f"{self.corpus}-{self.preset}" + (f"-{_digest(changes)[:6]}" if changes else "")
+
+    def path(self, split: str) -> Path:
+        return self.work / self.corpus / "corpus" / f"{split}.spacy"
+
+    def records(self, split: str) -> list[Record]:
+        return read_labelled([self.path(split)])
+
+    def folder(self, run: Run) -> Path:
+        return self.work / self.corpus / "runs" / self.name / run.label
+
+    def settings_of(self, run: Run) -> dict[str, Any]:
+        encoder = {f"{ENCODER}.name": self.encoder} if self.encoder else {}
+        return {**encoder, **parse_settings([self.settings]), **run.settings, "system.seed": run.seed}
+
+    def config_of(self, run: Run) -> dict[str, Any]:
+        """Every setting that decides the run's result, by its dotted key."""
+        config = create_pipeline(self.preset, settings=self.settings_of(run)).config.interpolate()
+        return {key: value for key, value in _flat(config) if key.startswith(_DECIDING)}
+
+    def identity(self, run: Run) -> str:
+        """The same for two runs that would give the same result, whatever they are called."""
+        return _digest([run.method.__name__, self.config_of(run), run.options, self._data])
+
+    @cached_property
+    def _data(self) -> str:
+        return _digest(
+            [[(one["text"], one.get("events")) for one in self.records(split)] for split in SPLITS]
+        )
+
+    def stored(self) -> dict[str, Result]:
+        found = map(read_json, sorted((self.results / self.name).glob("*.json")))
+        return {result["identity"]: result for result in found}
+
+    def complete(
+        self, runs: Sequence[Run], *, jobs: int = 1, limit: int | None = None
+    ) -> list[Result | None]:
+        """Make up to `limit` of the runs that have no result yet. Gives each run's result, if it has one."""
+        if jobs < 1:
+            raise RpeeError("jobs must be at least 1.")
+        identities, stored = list(map(self.identity, runs)), self.stored()
+        missing = {key: run for key, run in zip(identities, runs, strict=True) if key not in stored}
+        due = list(missing.items())[:limit]
+        messages.print(f"{self.name}: {len(missing)} of {len(set(identities))} runs to make, {len(due)} now.")
+        if jobs == 1:
+            for identity, run in due:
+                self._make(run, identity)
+        else:
+            threads = max(1, (os.cpu_count() or 1) // jobs)
+            with ProcessPoolExecutor(jobs, get_context("spawn"), torch.set_num_threads, (threads,)) as pool:
+                try:
+                    for done in as_completed([pool.submit(self._make, run, key) for key, run in due]):
+                        done.result()
+                finally:
+                    pool.shutdown(cancel_futures=True)
+        stored = self.stored()
+        return [stored.get(identity) for identity in identities]
+
+    def _make(self, run: Run, identity: str) -> None:
+        messages.print(f"Starting {run.label}.")
+        start = monotonic()
+        result = run.method(self, run)
+        self.store(run, identity, result)
+        messages.print(f"Finished {run.label} in {(monotonic() - start) / 60:.1f} min.")
+
+    def store(self, run: Run, identity: str, result: Result) -> None:
+        facts = {"identity": identity, "name": run.name, "seed": run.seed, "settings": run.settings}
+        lines = (
+            f" {json.dumps(key)}: {json.dumps(_rounded(value))}" for key, value in (facts | result).items()
+        )
+        with whole_file(self.results / self.name / f"{run.label}.json") as draft:
+            draft.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+def _flat(section: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in section.items():
+        if isinstance(value, Mapping):
+            yield from _flat(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, float(value) if type(value) is int else value
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _rounded(value: Any) -> Any:
+    return json.loads(json.dumps(value), parse_float=lambda number: round(float(number), 4))

@@ -1,0 +1,125 @@
+"""The quick paths of prediction give the answers of the plain ones."""
+
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy
+import pytest
+import spacy
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_rpee import RpeeError, choose, to_record
+from spacy_rpee.layout import Layout
+from spacy_rpee.loading import load_pipeline, precision_of
+from spacy_rpee.models.encoder import sentences_in, shim_of
+from spacy_rpee.nn.passes import Budget, plan_passes
+from spacy_rpee.sentences import sentence_starts
+from tests.support import TEXTS, fit, initialized, plain
+
+seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
+SPLITTER = spacy.blank("en")
+SPLITTER.add_pipe("rpee_sentencizer")
+
+
+def encoder_of(nlp):
+    return shim_of(nlp.get_pipe("rpee_encoder").model).module
+
+
+@pytest.mark.parametrize("rank", [0, 4])
+def test_prediction_follows_the_weights_as_they_learn(tiny, rank):
+    nlp = initialized(tiny, adapter_rank=rank)
+    module, docs = encoder_of(nlp), [nlp.make_doc(text) for text in TEXTS]
+    seen = []
+    for _ in range(2):
+        fit(nlp, 2)
+        seen.append(nlp.get_pipe("rpee_encoder").predict(docs).states.tokens)
+        torch.testing.assert_close(seen[-1], module(sentences_in(Layout(docs))).tokens, atol=1e-4, rtol=0)
+    assert not torch.allclose(*seen, atol=1e-2)
+    assert not any("lora" in name for name, _ in module.for_prediction().named_parameters())
+
+
+@pytest.mark.parametrize("precision", ["bfloat16", "float16"])
+def test_sixteen_bits_keep_the_events_and_the_stored_weights(judging, judging_folder, tmp_path, precision):
+    nlp = load_pipeline(judging_folder, precision=precision)
+    kinds = {weight.dtype for weight in encoder_of(nlp).for_prediction().encoder.layer[0].parameters()}
+    assert kinds == {torch.float32, getattr(torch, precision)}
+    assert list(map(plain, nlp.pipe(TEXTS))) == list(map(plain, judging.pipe(TEXTS)))
+    nlp.to_disk(tmp_path)
+    weights = "rpee_encoder/model/encoder/weights.safetensors"
+    assert (tmp_path / weights).read_bytes() == (judging_folder / weights).read_bytes()
+    assert precision_of(spacy.load(tmp_path)) == precision_of(pickle.loads(pickle.dumps(nlp))) == precision
+
+
+@pytest.mark.parametrize(
+    ("native", "allowed", "expected"),
+    [(True, True, "bfloat16"), (False, True, "float32"), (True, False, "float32")],
+)
+def test_auto_takes_bfloat16_only_where_it_is_real(judging_folder, monkeypatch, native, allowed, expected):
+    monkeypatch.setattr("spacy_rpee.nn.precision.has_bfloat16", lambda _: native)
+    nlp = spacy.load(judging_folder, config={"components.rpee_encoder.model.bfloat16": allowed})
+    assert precision_of(nlp) == expected
+    choose(nlp, precision="float32")
+    assert precision_of(nlp) == "float32"
+
+
+def test_the_one_line_component_takes_a_precision(judging_folder):
+    host = spacy.blank("en")
+    host.add_pipe("rpee", config={"model": str(judging_folder), "precision": "bfloat16"})
+    assert precision_of(host) == "bfloat16"
+    with pytest.raises(RpeeError, match="no precision 'int8'"):
+        choose(host, precision="int8")
+
+
+def test_heads_give_the_same_in_parts(judging, monkeypatch):
+    whole = to_record(judging(" ".join(TEXTS * 3)))
+    monkeypatch.setattr("spacy_rpee.nn.heads._ROWS_AT_ONCE", 3)
+    assert to_record(judging(" ".join(TEXTS * 3))) == whole and len(whole["events"]) == 15
+
+
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_threads_share_one_pipeline(judging, judging_folder, wrapped):
+    nlp = spacy.blank("en") if wrapped else spacy.load(judging_folder)
+    if wrapped:  # it loads at first use, which the threads reach together
+        nlp.add_pipe("rpee", config={"model": str(judging_folder)})
+    texts = [" ".join(TEXTS[number % 4 :] * (1 + number % 3)) + f" w{number}." for number in range(48)]
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(lambda text: to_record(nlp(text)), texts))
+    assert found == [to_record(judging(text)) for text in texts]
+
+
+@seeded
+@given(st.lists(st.integers(2, 60), max_size=200), st.booleans())
+def test_passes_hold_every_window_once_within_the_budget(lengths, few_shapes):
+    passes = list(plan_passes(lengths, Budget(pieces=256, padding=24, few_shapes=few_shapes), limit=60))
+    assert sorted(index for indices, _ in passes for index in indices) == list(range(len(lengths)))
+    for indices, length in passes:
+        assert max(lengths[index] for index in indices) <= length <= 60
+        assert len(indices) * length <= 256
+        if few_shapes:
+            assert len(indices).bit_count() == 1 and (length % 8 == 0 or length == 60)
+        else:
+            assert sum(length - lengths[index] for index in indices) <= 24
+
+
+@seeded
+@given(st.lists(st.tuples(st.text("aB. \n", max_size=14), st.booleans()), max_size=5))
+def test_a_batchs_layout_is_that_of_its_docs(texts):
+    docs = [SPLITTER(text) if is_split else SPLITTER.make_doc(text) for text, is_split in texts]
+    words = [
+        (index, numpy.searchsorted(sentence_starts(doc), token.i, side="right"), token)
+        for index, doc in enumerate(docs)
+        for token in doc
+        if not token.is_space
+    ]
+    sentences = list(dict.fromkeys(word[:2] for word in words))
+    layout = Layout(docs)
+    assert layout.words == [token.text for *_, token in words]
+    assert layout.starts.tolist() == [token.idx for *_, token in words]
+    assert layout.sentence_of.tolist() == [sentences.index(word[:2]) for word in words]
+    for index in range(len(docs)):
+        assert list(layout.sentences_of_doc(index)) == [
+            i for i, one in enumerate(sentences) if one[0] == index
+        ]
+        assert list(layout.rows_of_doc(index)) == [i for i, one in enumerate(words) if one[0] == index]
