@@ -1,0 +1,117 @@
+"""The batch function that both engines wrap: Arrow texts in, Arrow events out."""
+
+import math
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import pyarrow as pa
+import torch
+from spacy.language import Language
+
+from ..defaults import DEFAULT_MODEL
+from ..errors import RpeeError
+from ..extraction.batching import batched
+from ..extraction.running import BATCH_CHARACTERS, BATCH_DOCUMENTS, outcomes_of
+from ..extraction.sources import Document
+from ..records import parse_record
+from .columns import RESULT, result_of
+
+_Row = Document | str | None  # a text that can be run, what is wrong with it, or null
+_HARMLESS = Document("", {"text": "They met on Monday."})
+
+
+@dataclass(frozen=True)
+class EventExtractor:
+    """Only settings. The pipeline belongs to the process, so it outlives each task's copy of this."""
+
+    model: str
+    device: str
+    types: tuple[str, ...] | None
+    threshold: float | None
+    precision: str
+
+    @classmethod
+    def of(
+        cls,
+        model: str | Path = DEFAULT_MODEL,
+        device: str = "auto",
+        types: Iterable[str] | None = None,
+        threshold: float | None = None,
+        precision: str = "auto",
+    ) -> "EventExtractor":
+        listed = [types] if isinstance(types, str) else types
+        return cls(str(model), device, None if listed is None else tuple(listed), threshold, precision)
+
+    def __call__(self, texts: pa.Array | pa.ChunkedArray, cores: float = 1) -> pa.StructArray:
+        """The events and the error of each text. `cores` is how many the engine gave this task."""
+        _use_threads(max(1, int(cores)))
+        nlp = _load(self, _time_saved(self.model))
+        # Only one part at a time is held as Python objects, however many texts the engine hands over.
+        parts = batched(map(_read, texts), _length, BATCH_DOCUMENTS, BATCH_CHARACTERS)
+        return pa.concat_arrays([pa.array([], RESULT), *(_extract(nlp, rows) for rows in parts)])
+
+
+def _use_threads(count: int) -> None:
+    torch.set_num_threads(count)
+    os.environ.setdefault("RAYON_NUM_THREADS", str(count))  # the word piece tokenizer's own pool
+
+
+@lru_cache(maxsize=2)  # a job may run two pipelines; a notebook must not pile up all that it tried
+def _load(settings: EventExtractor, time_saved: int | None) -> Language:
+    from ..loading import load_pipeline  # takes seconds, and the driver has no use for it
+
+    return load_pipeline(
+        settings.model,
+        device=settings.device,
+        types=settings.types,
+        threshold=settings.threshold,
+        precision=settings.precision,
+    )
+
+
+def _time_saved(model: str) -> int | None:
+    """Workers outlive jobs, and a folder may be trained again in between."""
+    config = Path(model, "config.cfg")
+    return config.stat().st_mtime_ns if config.is_file() else None
+
+
+def _read(cell: pa.Scalar) -> _Row:
+    try:
+        text = cell.as_py()
+        if text is None or (isinstance(text, float) and math.isnan(text)):  # NaN is pandas' null
+            return None
+        if not isinstance(text, str):
+            return f"the value is {type(text).__name__}, not text."
+        return Document("", parse_record({"text": text}))
+    except UnicodeDecodeError:
+        return "the text is not UTF-8. Name its encoding where it is read."
+    except RpeeError as error:
+        return str(error)
+
+
+def _length(row: _Row) -> int:
+    return len(row.record["text"]) if isinstance(row, Document) else 0
+
+
+def _extract(nlp: Language, rows: list[_Row]) -> pa.StructArray:
+    documents = [row for row in rows if isinstance(row, Document)]
+    outcomes = outcomes_of(nlp, documents) if documents else []
+    if any(isinstance(outcome, str) for outcome in outcomes):
+        _check_working(nlp)
+    found = (
+        f"the pipeline failed on it ({outcome})." if isinstance(outcome, str) else outcome.record["events"]
+        for outcome in outcomes
+    )
+    return pa.array([result_of(next(found) if isinstance(row, Document) else row) for row in rows], RESULT)
+
+
+def _check_working(nlp: Language) -> None:
+    """A broken pipeline or device must fail the task, and not be blamed on each document in turn."""
+    [outcome] = outcomes_of(nlp, [_HARMLESS])
+    if isinstance(outcome, str):
+        raise RpeeError(
+            f"The pipeline fails on any text on this worker ({outcome}). Check the device and precision."
+        )

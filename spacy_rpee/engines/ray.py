@@ -1,0 +1,86 @@
+"""Events from a Ray Dataset."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..defaults import DEFAULT_MODEL
+from ..extraction.running import BATCH_DOCUMENTS
+from . import needing_extra
+
+with needing_extra("ray"):
+    import pyarrow as pa
+    from ray.data import Dataset
+    from ray.data.extensions import ArrowPythonObjectType
+
+    from .batch import EventExtractor
+    from .columns import ColumnNames
+
+# Ray gives a column of mixed values the type of Python objects, and its texts can still be read.
+_TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view(), pa.null(), ArrowPythonObjectType())
+
+
+def extract_events(
+    ds: Dataset,
+    text_column: str = "text",
+    *,
+    model: str | Path = DEFAULT_MODEL,
+    device: str = "auto",
+    types: Iterable[str] | None = None,
+    threshold: float | None = None,
+    precision: str = "auto",
+    events_column: str = "events",
+    error_column: str = "error",
+    **options: Any,
+) -> Dataset:
+    """The Dataset with two more columns: each text's events, and why a text has none. It is lazy.
+
+    Workers load `model`: an installed pipeline or a folder. `options` such as `num_cpus`, `num_gpus`,
+    `memory` and `compute` go to `Dataset.map_batches`.
+    """
+    names = ColumnNames(text_column, events_column, error_column)
+    is_mixed = False
+    try:
+        _check_schema(ds, names)
+    except pa.ArrowTypeError:
+        # Its blocks differ in type, as when `from_items` met a stray number. Ray cannot join them in a batch.
+        is_mixed, options = True, {"batch_size": None, **options}
+    options = {"batch_size": BATCH_DOCUMENTS, "num_cpus": 1, "udf_modifying_row_count": False, **options}
+    extractor = EventExtractor.of(model, device, types, threshold, precision)
+    return ds.map_batches(
+        ExtractEvents,
+        fn_constructor_args=(extractor, names, options["num_cpus"] or 1, is_mixed),
+        batch_format="pyarrow",
+        **options,
+    )
+
+
+@dataclass
+class ExtractEvents:
+    """A class, so that Ray runs it in actors that last as long as the job."""
+
+    extractor: EventExtractor
+    names: ColumnNames
+    cores: float
+    is_mixed: bool = False
+
+    def __call__(self, table: pa.Table) -> pa.Table:
+        texts = table.column(self.names.find_text(table.column_names))
+        if not self.is_mixed and texts.null_count < len(texts):
+            _check_type(texts.type, self.names)
+        events, errors = self.extractor(texts, self.cores).flatten()
+        return table.append_column(self.names.events, events).append_column(self.names.error, errors)
+
+
+def _check_schema(ds: Dataset, names: ColumnNames) -> None:
+    # Fetching a schema would run the earlier steps twice. Where it is unknown, the first batch is checked.
+    if (schema := ds.schema(fetch_if_missing=False)) is not None:
+        position = names.find_text(schema.names)
+        if isinstance(schema.base_schema, pa.Schema):
+            _check_type(schema.types[position], names)
+
+
+def _check_type(kind: pa.DataType, names: ColumnNames) -> None:
+    if (kind.value_type if pa.types.is_dictionary(kind) else kind) not in _TEXT_TYPES:
+        raise names.not_text(kind)

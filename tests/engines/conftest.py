@@ -1,0 +1,49 @@
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+import tests.engines.witness  # noqa: F401 (registers the factory)
+from spacy_rpee.loading import load_pipeline
+
+
+class Witnessed(NamedTuple):
+    model: Path
+    notes: Path
+
+
+@pytest.fixture(scope="session")
+def reference(overfitted_folder):
+    return load_pipeline(overfitted_folder, device="cpu", precision="float32")
+
+
+@pytest.fixture(scope="session")
+def make_witnessed(overfitted_folder, tmp_path_factory):
+    """Saves the tiny pipeline with a witness at its end."""
+
+    def make():
+        model, notes = tmp_path_factory.mktemp("model"), tmp_path_factory.mktemp("notes")
+        nlp = load_pipeline(overfitted_folder)
+        nlp.add_pipe("engine_witness", config={"folder": str(notes)})
+        nlp.to_disk(model)
+        (notes / f"{os.getpid()}.jsonl").unlink()
+        return Witnessed(model, notes)
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def worker_environment(tmp_path_factory, pytestconfig):
+    """Lets new processes find the witness as they would an installed component."""
+    site = tmp_path_factory.mktemp("site")
+    info = site / "engine_witness-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: engine-witness\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(
+        "[spacy_factories]\nengine_witness = tests.engines.witness:make_witness\n"
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", f"{site}{os.pathsep}{pytestconfig.rootpath}", prepend=os.pathsep)
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        yield patch

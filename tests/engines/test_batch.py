@@ -1,0 +1,134 @@
+import os
+import pickle
+import sys
+from importlib import import_module
+
+import pytest
+import torch
+
+pytest.importorskip("pyarrow")
+
+import pyarrow as pa
+
+from spacy_rpee import RpeeError
+from spacy_rpee.engines import batch
+from spacy_rpee.engines.batch import EventExtractor
+from spacy_rpee.engines.columns import RESULT, ColumnNames
+from spacy_rpee.extraction.running import BATCH_CHARACTERS, BATCH_DOCUMENTS
+from spacy_rpee.loading import precision_of
+from tests.engines.job import FATAL, ROWS, check_results
+from tests.engines.witness import POISON, notes_in
+from tests.support import TEXTS
+
+
+@pytest.fixture(autouse=True)
+def restored_threads(monkeypatch):
+    monkeypatch.setenv("RAYON_NUM_THREADS", "1")
+    yield
+    torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="module")
+def extractor(make_witnessed):
+    return EventExtractor.of(make_witnessed().model, "cpu", precision="float32")
+
+
+def test_each_kind_of_row(extractor, reference):
+    texts = [text for text in ROWS if text != FATAL]
+    check_results(extractor(pa.chunked_array([texts[:5], texts[5:]])).to_pylist(), texts, reference)
+
+
+@pytest.mark.parametrize("texts", [[], [None, None], [TEXTS[3]], [POISON], TEXTS])
+def test_the_type_does_not_depend_on_the_rows(extractor, texts):
+    results = extractor(pa.array(texts))
+    assert (results.type, len(results), results.null_count) == (RESULT, len(texts), 0)
+
+
+def test_values_that_are_not_text(extractor):
+    cut = pa.array([b"caf\xe9", TEXTS[0].encode()]).view(pa.string())
+    bad, good = extractor(cut).to_pylist()
+    assert "not UTF-8" in bad["error"] and good["events"][0]["type"] == "Sale"
+    assert extractor(pa.array([1.5, float("nan")])).to_pylist() == [
+        {"events": None, "error": "the value is float, not text."},
+        {"events": None, "error": None},
+    ]
+
+
+def test_a_large_batch_is_read_and_run_in_parts(extractor, monkeypatch):
+    parts, n_read = [], 0
+
+    def cells():
+        nonlocal n_read
+        for cell in pa.array([""] * 300 + ["a" * 40_000] * 9):
+            n_read += 1
+            yield cell
+
+    def extract(nlp, rows):
+        parts.append([len(row.record["text"]) for row in rows])
+        assert n_read <= sum(map(len, parts)) + 1
+        return pa.array([{}] * len(rows), RESULT)
+
+    monkeypatch.setattr(batch, "_extract", extract)
+    assert len(extractor(cells())) == 309
+    assert max(map(len, parts)) <= BATCH_DOCUMENTS and max(map(sum, parts)) <= BATCH_CHARACTERS
+
+
+def test_copies_share_one_pipeline_until_it_is_saved_again(make_witnessed):
+    model, notes = make_witnessed()
+    extractor = EventExtractor.of(model)
+    for cores in (0.5, 2):
+        pickled = pickle.dumps(extractor)
+        pickle.loads(pickled)(pa.array(TEXTS[:1]), cores)
+    assert len(pickled) < 1000 and len(notes_in(notes, "load")) == 1
+    assert [note["threads"] for note in notes_in(notes, "text")] == [1, 2]
+    os.utime(model / "config.cfg", (0, 0))
+    extractor(pa.array(TEXTS[:1]))
+    assert len(notes_in(notes, "load")) == 2
+
+
+def test_settings_reach_the_pipeline(overfitted_folder):
+    extractor = EventExtractor.of(overfitted_folder, types="die", threshold=0.4, precision="bfloat16")
+    [result] = extractor(pa.array([" ".join(TEXTS)])).to_pylist()
+    assert [(event["type"], event["attributes"]) for event in result["events"]] == [("Die", [])]
+    nlp = batch._load(extractor, batch._time_saved(extractor.model))
+    assert (nlp.get_pipe("rpee_triggers").threshold, precision_of(nlp)) == (0.4, "bfloat16")
+
+
+def test_a_model_that_cannot_load_fails_even_a_null_batch():
+    with pytest.raises(RpeeError, match="no pipeline 'nowhere'"):
+        EventExtractor.of("nowhere")(pa.array([None]))
+
+
+def test_a_pipeline_that_fails_on_any_text_fails_the_batch(make_witnessed):
+    model, notes = make_witnessed()
+    (notes / "broken").touch()
+    with pytest.raises(RpeeError, match="fails on any text.*cannot stomach it"):
+        EventExtractor.of(model)(pa.array(TEXTS))
+
+
+@pytest.mark.parametrize(("columns", "position"), [(["id", "Text"], 1), (["TEXT", "id", "text"], 2)])
+def test_the_text_column_may_differ_in_case(columns, position):
+    assert ColumnNames("text", "events", "error").find_text(columns) == position
+
+
+@pytest.mark.parametrize(
+    ("names", "columns", "message"),
+    [
+        (("txet", "events", "error"), ["id", "text"], "Did you mean 'text'"),
+        (("text", "events", "error"), ["text", "text"], "Several columns"),
+        (("text", "events", "error"), ["text", "Events"], "another events_column"),
+        (("text", "events", "error"), ["text", "error"], "another error_column"),
+        (("text", "out", "OUT"), ["text"], "both 'out'"),
+    ],
+)
+def test_wrong_column_names(names, columns, message):
+    with pytest.raises(RpeeError, match=message):
+        ColumnNames(*names).find_text(columns)
+
+
+@pytest.mark.parametrize(("extra", "module"), [("spark", "pyspark.sql"), ("ray", "ray.data")])
+def test_a_missing_extra_names_the_command(monkeypatch, extra, module):
+    monkeypatch.setitem(sys.modules, module, None)
+    monkeypatch.delitem(sys.modules, f"spacy_rpee.engines.{extra}", raising=False)
+    with pytest.raises(ImportError, match=rf'pip install "spacy-rpee\[{extra}\]"'):
+        import_module(f"spacy_rpee.engines.{extra}")

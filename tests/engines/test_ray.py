@@ -1,0 +1,116 @@
+import os
+from datetime import date
+
+import pytest
+
+# Ray reads the first as it is imported. It keeps Ray on loopback, with no probe for the machine's address.
+os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0")
+pytest.importorskip("ray.data", exc_type=ImportError)
+
+import pandas as pd
+import pyarrow as pa
+import ray
+
+from spacy_rpee import RpeeError
+from spacy_rpee.engines.batch import EventExtractor
+from spacy_rpee.engines.columns import RESULT, ColumnNames
+from spacy_rpee.engines.ray import ExtractEvents, extract_events
+from tests.engines.job import ROWS, check_kill, check_one_load_a_worker, check_results
+from tests.engines.witness import notes_in
+from tests.support import TEXTS
+
+DAY = date(2020, 2, 29)
+
+
+@pytest.fixture(scope="module")
+def cluster(worker_environment):
+    assert not ray._private.ray_constants.ENABLE_RAY_CLUSTER, "Ray was imported before it was set up"
+    # Even with no dashboard and no usage reports, that server asks cloud metadata addresses where it runs.
+    worker_environment.setattr("ray._private.node.Node.start_api_server", lambda *args, **options: None)
+    ray.init(
+        address="local",
+        num_cpus=2,
+        num_gpus=0,
+        resources={"TPU": 0},  # a TPU would be looked up at a metadata address too
+        object_store_memory=100_000_000,
+        include_dashboard=False,
+        _node_ip_address="127.0.0.1",
+    )
+    context = ray.data.DataContext.get_current()
+    context.issue_detectors_config.detectors = []  # they would wait for the server
+    context.enable_progress_bars = False
+    yield
+    ray.shutdown()
+
+
+@pytest.fixture(scope="module")
+def job(cluster, make_witnessed):
+    model, notes = make_witnessed()
+    table = pa.table({"id": range(len(ROWS)), "body": ROWS, "day": [DAY] * len(ROWS)})
+    ds = ray.data.from_blocks([table.slice(start, 8) for start in range(0, len(ROWS), 8)])
+    result = extract_events(ds, "body", model=model, precision="float32", num_cpus=2, batch_size=8)
+    blocks = ray.get(result.to_arrow_refs())
+    return blocks, pa.concat_tables(blocks).sort_by("id").to_pylist(), notes
+
+
+def test_the_events_are_those_of_nlp_pipe(job, reference):
+    check_results(job[1], ROWS, reference)
+
+
+def test_other_columns_are_kept_and_every_block_has_one_schema(job):
+    blocks, rows, _ = job
+    schema = pa.schema([("id", pa.int64()), ("body", pa.string()), ("day", pa.date32()), *RESULT])
+    assert len(blocks) > 1 and all(block.schema == schema for block in blocks)
+    assert [(row["id"], row["body"], row["day"]) for row in rows] == [
+        (n, text, DAY) for n, text in enumerate(ROWS)
+    ]
+
+
+def test_a_worker_was_killed_on_the_way(job):
+    check_kill(job[2])
+
+
+def test_each_worker_loads_the_model_once_and_uses_its_cores(job):
+    check_one_load_a_worker(job[2], at_most=2)
+    assert {note["threads"] for note in notes_in(job[2], "text")} == {2}
+
+
+def test_a_stray_number_in_a_block_of_its_own(cluster, overfitted_folder):
+    ds = ray.data.from_items([{"id": n, "text": text} for n, text in enumerate([7, TEXTS[0], None])])
+    rows = extract_events(ds, model=overfitted_folder, num_cpus=2).take_all()
+    number, text, null = sorted(rows, key=lambda row: row["id"])
+    assert number["error"] == "the value is int, not text."
+    assert (text["events"][0]["type"], null["events"], null["error"]) == ("Sale", None, None)
+
+
+def test_wrong_columns_fail_before_any_job(cluster):
+    ds = ray.data.from_items([{"id": 1, "body": "a", "Error": "b"}])
+    with pytest.raises(RpeeError, match="no column 'text'"):
+        extract_events(ds, error_column="why")
+    with pytest.raises(RpeeError, match="'id' holds int64, not text"):
+        extract_events(ds, "id", error_column="why")
+    with pytest.raises(RpeeError, match="already is a column 'error'"):
+        extract_events(ds, "body")
+
+
+@pytest.fixture
+def actor(overfitted_folder, monkeypatch):
+    monkeypatch.setenv("RAYON_NUM_THREADS", "1")
+    return ExtractEvents(EventExtractor.of(overfitted_folder), ColumnNames("text", "events", "error"), 1)
+
+
+def test_a_batch_is_checked_too_since_a_schema_may_be_unknown(actor):
+    with pytest.raises(RpeeError, match="no column 'text'"):
+        actor(pa.table({"body": TEXTS}))
+    with pytest.raises(RpeeError, match="holds binary, not text"):
+        actor(pa.table({"text": [b"a"]}))
+
+
+def test_columns_as_pandas_leaves_them(actor):
+    def run(column):
+        table = ray.data.block.BlockAccessor.for_block(pd.DataFrame({"text": column})).to_arrow()
+        return [(row["events"] and len(row["events"]), row["error"]) for row in actor(table).to_pylist()]
+
+    assert run([TEXTS[0], 7, None]) == [(1, None), (None, "the value is int, not text."), (None, None)]
+    assert run(pd.Categorical([TEXTS[0], None])) == [(1, None), (None, None)]
+    assert run([float("nan")]) == [(None, None)]

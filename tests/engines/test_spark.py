@@ -1,0 +1,97 @@
+import os
+import shutil
+import sys
+from datetime import date
+
+import pytest
+
+pytest.importorskip("pyspark")
+pytest.importorskip("pyarrow")
+
+from pyspark.sql import SparkSession
+from pyspark.sql.functions import col, size
+from pyspark.sql.pandas.types import from_arrow_type
+
+from spacy_rpee import RpeeError
+from spacy_rpee.engines.columns import RESULT
+from spacy_rpee.engines.spark import extract_events
+from tests.engines.job import N_PARTS, ROWS, check_kill, check_one_load_a_worker, check_results
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("java") or os.environ.get("JAVA_HOME")), reason="Spark needs Java"
+)
+DAY = date(2020, 2, 29)
+
+
+@pytest.fixture(scope="module")
+def spark(worker_environment, tmp_path_factory):
+    worker_environment.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+    worker_environment.setenv("PYSPARK_PYTHON", sys.executable)
+    settings = {
+        "spark.master": "local[2,2]",  # two cores, and two attempts at each task
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",  # starts faster
+        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
+    }
+    with SparkSession.builder.config(map=settings).getOrCreate() as session:
+        yield session
+
+
+@pytest.fixture(scope="module")
+def job(spark, make_witnessed, tmp_path_factory):
+    """The workers know the model only as a shipped archive."""
+    model, notes = make_witnessed()
+    archive = shutil.make_archive(tmp_path_factory.mktemp("archive") / "model", "zip", model)
+    spark.sparkContext.addArchive(f"{archive}#shipped")
+    rows = spark.sparkContext.parallelize([(n, text, DAY) for n, text in enumerate(ROWS)], N_PARTS)
+    df = spark.createDataFrame(rows, "id long, `the.body` string, day date")
+    result = extract_events(df, "the.body", model="shipped", device="cpu", precision="float32")
+    return result.schema, [row.asDict(recursive=True) for row in result.collect()], notes
+
+
+def test_the_events_are_those_of_nlp_pipe(job, reference):
+    check_results(job[1], ROWS, reference)
+
+
+def test_other_columns_are_kept_and_the_new_ones_typed(job):
+    schema, rows, _ = job
+    assert schema.names == ["id", "the.body", "day", "events", "error"]
+    assert schema.fields[3:] == from_arrow_type(RESULT).fields
+    assert [(row["id"], row["the.body"], row["day"]) for row in rows] == [
+        (n, text, DAY) for n, text in enumerate(ROWS)
+    ]
+
+
+def test_a_worker_was_killed_on_the_way(job):
+    check_kill(job[2])
+
+
+def test_each_worker_loads_the_model_once(job):
+    check_one_load_a_worker(job[2], at_most=4)
+
+
+def test_later_filters_cost_no_extraction(spark, capsys):
+    df = spark.range(9).selectExpr("id", "string(id) AS text")
+    result = extract_events(df, events_column="found.all", error_column="why")
+    result.where(size("`found.all`") > 0).where(col("why").isNull()).where(col("id") > 5).explain()
+    _, below = capsys.readouterr().out.split("ArrowEvalPython")
+    assert "> 5" in below
+
+
+def test_wrong_columns_fail_before_any_job(spark):
+    df = spark.range(1).selectExpr("id", "'a' AS body", "'b' AS Error")
+    with pytest.raises(RpeeError, match="no column 'text'"):
+        extract_events(df, error_column="why")
+    with pytest.raises(RpeeError, match="'id' holds bigint, not text"):
+        extract_events(df, "id", error_column="why")
+    with pytest.raises(RpeeError, match="already is a column 'error'"):
+        extract_events(df, "body")
+
+
+def test_a_missing_model_fails_the_job(spark):
+    df = spark.range(1, numPartitions=1).selectExpr("string(id) AS text")
+    with pytest.raises(Exception, match="There is no pipeline 'nowhere'"):
+        extract_events(df, model="nowhere").collect()
