@@ -31,7 +31,7 @@ class EventExtractor:
     device: str
     types: tuple[str, ...] | None
     threshold: float | None
-    precision: str
+    precision: str | None
 
     @classmethod
     def of(
@@ -40,7 +40,7 @@ class EventExtractor:
         device: str = "auto",
         types: Iterable[str] | None = None,
         threshold: float | None = None,
-        precision: str = "auto",
+        precision: str | None = None,
     ) -> "EventExtractor":
         listed = [types] if isinstance(types, str) else types
         return cls(str(model), device, None if listed is None else tuple(listed), threshold, precision)

@@ -29,7 +29,7 @@ def extract_events(
     device: str = "auto",
     types: Iterable[str] | None = None,
     threshold: float | None = None,
-    precision: str = "auto",
+    precision: str | None = None,
     events_column: str = "events",
     error_column: str = "error",
     **options: Any,

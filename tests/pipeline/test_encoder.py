@@ -1,14 +1,16 @@
 """Sharing the encoder: gradients, freezing, sourcing and adapters."""
 
+import re
 import shutil
 
 import pytest
 import spacy
 import torch
 from spacy.language import Language
+from thinc.compat import has_cupy_gpu
 
 from spacy_rpee import RpeeError
-from spacy_rpee.loading import to_device
+from spacy_rpee.loading import precision_of, to_device
 from spacy_rpee.models.optimizer import create_optimizer
 from spacy_rpee.models.shim import shims_of
 from tests.support import HEADS, TEXTS, examples_for, fit, initialized, moved, plain, untrained, weights_of
@@ -180,9 +182,30 @@ def test_an_absent_encoder_is_explained(tmp_path):
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-def test_training_on_a_gpu(tiny, overfitted, tmp_path):
+def test_training_and_prediction_on_a_gpu_in_mixed_precision(tiny, overfitted, tmp_path):
     nlp = initialized(tiny, bfloat16=True)
     to_device(nlp, "cuda")
     fit(nlp, 100)
     nlp.to_disk(tmp_path)
+    assert precision_of(nlp) in ("bfloat16", "float16")
     assert plain(nlp(TEXTS[2])) == plain(spacy.load(tmp_path)(TEXTS[2])) == plain(overfitted(TEXTS[2]))
+
+
+@pytest.mark.skipif(not has_cupy_gpu, reason="needs a CUDA GPU and CuPy")
+def test_prefer_gpu_puts_a_loaded_pipeline_there(overfitted, overfitted_folder):
+    try:
+        assert spacy.prefer_gpu()
+        nlp = spacy.load(overfitted_folder)
+        assert {shim.device.type for name in HEADS for shim in shims_of(nlp.get_pipe(name).model)} == {"cuda"}
+        found = plain(nlp(TEXTS[2]))
+    finally:
+        spacy.require_cpu()
+    assert found == plain(overfitted(TEXTS[2]))
+
+
+def test_a_config_from_before_precision_and_context_loads(overfitted, overfitted_folder, tmp_path):
+    config = shutil.copytree(overfitted_folder, tmp_path / "old") / "config.cfg"
+    older, n_gone = re.subn(r"^(precision|context_sentences) = .*\n", "", config.read_text(), flags=re.M)
+    config.write_text(older)
+    assert n_gone == 2
+    assert spacy.load(config.parent)(TEXTS[2])._.events == overfitted(TEXTS[2])._.events
