@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 from ..errors import RpeeError, located
 from ..limits import check_text_length
@@ -16,7 +17,7 @@ from ..reading import STDIN, read_json, read_text
 from ..records import Record
 from ..writing import whole_folder
 from . import carried
-from .brat_flags import CONFIGURATION, Flags
+from .brat_flags import CONFIGURATION, Flags, configuration_of
 from .brat_labels import Labels
 from .folders import files_in
 from .ledger import Ledger, counts_of
@@ -32,6 +33,7 @@ _SPLIT_NAME = re.compile(
     r"(?<![a-z])(train(ing)?|dev(el(opment)?)?|val(id(ation)?)?|test(ing)?)(?![a-z])", re.IGNORECASE
 )
 _Folders = dict[Path, dict[str, dict[str, Path]]]  # files by their folder, stem and suffix
+_CorpusFlags = defaultdict[Path | None, Flags]  # by `_corpus_of`
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,11 @@ def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Re
     root = path if path.is_dir() else path.parent
     folders = _documents_in(path)
     used, flags = _survey(folders)
-    _add_flags_of_other_splits(path, flags[None])
+    _add_flags_of_other_splits(path, flags)
     unused: Counter[str] = Counter()
     for folder, documents in folders.items():
-        index = _Index.read(index_path := _index_of(folder))
-        flags_of = cache(partial(index.flags_of, flags[index_path]))
+        index = _Index.read(_index_of(folder))
+        flags_of = cache(partial(index.flags_of, flags[_corpus_of(folder)]))
         roles = {} if options.keep_role_numbers else _bases(used, {*used, *index.names})
         for stem in [stem for stem in {**index.documents, **documents} if stem in documents]:
             files = documents[stem]
@@ -85,11 +87,12 @@ def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Re
 def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:
     if path == STDIN:
         raise RpeeError("brat files cannot go to standard output. Name a folder.")
-    records = list(records)
-    labels = Labels(event for record in records for event in record.get("events", []))
     stems, documents = UniqueNames(file_key), {}
-    with whole_folder(path, "corpus") as draft:
-        for number, record in enumerate(records, 1):
+    with whole_folder(path, "corpus") as draft, TemporaryFile("w+", encoding="ascii", dir=draft) as held:
+        # How an attribute is written depends on every event, so the records wait on disk.
+        labels = Labels(event for record in _holding(records, held) for event in record.get("events", []))
+        held.seek(0)
+        for number, record in enumerate(map(json.loads, held), 1):
             stem = stems.claim(file_stem(record.get("id", f"{number:06}")))
             text = record["text"].replace("\0", "\ufffd")
             ledger.change("NUL character replaced", documents=int(text != record["text"]))
@@ -108,6 +111,12 @@ def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Option
         _write_text(draft / INDEX, json.dumps({**index, "documents": documents}, default=str))
     if any(name != label for name, label in labels.originals.items()):
         ledger.note(f"Some labels were respelled for brat. Keep {INDEX} with the files, to get them back.")
+
+
+def _holding(records: Iterable[Record], file: IO[str]) -> Iterator[Record]:
+    for record in records:
+        print(json.dumps(record, default=str), file=file)
+        yield record
 
 
 def _write_text(path: Path, text: str) -> None:
@@ -139,20 +148,26 @@ def _index_of(folder: Path) -> Path | None:
     return next(filter(Path.is_file, (folder.resolve() / INDEX, folder.resolve().parent / INDEX)), None)
 
 
-def _survey(folders: _Folders) -> tuple[set[str], defaultdict[Path | None, Flags]]:
-    """The roles, and the flags by index: each folder that `write` made is a corpus of its own."""
+def _corpus_of(folder: Path) -> Path | None:
+    """Folders are one corpus if they share an index or a configuration, or have neither."""
+    return _index_of(folder) or configuration_of(folder)
+
+
+def _survey(folders: _Folders) -> tuple[set[str], _CorpusFlags]:
+    """The roles, and each corpus's flags."""
     roles: set[str] = set()
-    flags: defaultdict[Path | None, Flags] = defaultdict(Flags)
+    flags: _CorpusFlags = defaultdict(Flags)
     for folder, documents in folders.items():
-        own = flags[_index_of(folder)]
-        own.add_declared(folder)
+        own = flags[_corpus_of(folder)]
+        if configuration := configuration_of(folder):
+            own.add_declared(configuration)
         for standoff in map(_standoff, documents.values()):
             own.add_used(standoff)
             roles.update(role for event in standoff.events.values() for role, _ in event.arguments)
     return roles, flags
 
 
-def _add_flags_of_other_splits(path: Path, flags: Flags) -> None:
+def _add_flags_of_other_splits(path: Path, flags: _CorpusFlags) -> None:
     """A folder named like dev is one corpus with the train beside it, which may alone use some flag."""
     path = path.resolve()
     if not (path.is_dir() and _SPLIT_NAME.search(path.name)):
@@ -163,7 +178,8 @@ def _add_flags_of_other_splits(path: Path, flags: Flags) -> None:
             if other != path and _SPLIT_NAME.sub("*", other.name) == corpus and other.is_dir():
                 # Its faults are for its own conversion to report.
                 with suppress(RpeeError):
-                    flags.update(_survey(_documents_in(other))[1][None])
+                    for key, theirs in _survey(_documents_in(other))[1].items():
+                        flags[key].update(theirs)
 
 
 def _bases(roles: set[str], known: set[str]) -> dict[str, str]:

@@ -25,15 +25,12 @@ class Flags:
             for name, value in standoff.attributes_of(identifier).items():
                 (self._used if value is True else self._valued).add(name)
 
-    def add_declared(self, folder: Path) -> None:
-        """From the nearest configuration at or above the folder, which is where brat looks."""
-        paths = (parent / CONFIGURATION for parent in (folder.resolve(), *folder.resolve().parents))
-        if path := next(filter(Path.is_file, paths), None):
-            for name, types, has_values in _declarations(path):
-                if has_values:
-                    self._valued.add(name)
-                else:
-                    self._declared.setdefault(name, set()).update(types)
+    def add_declared(self, configuration: Path) -> None:
+        for name, types, has_values in _declarations(configuration):
+            if has_values:
+                self._valued.add(name)
+            else:
+                self._declared.setdefault(name, set()).update(types)
 
     def update(self, other: "Flags") -> None:
         self._declared = other._declared | self._declared
@@ -46,6 +43,12 @@ class Flags:
             for name in (self._used | self._declared.keys()) - self._valued
             if name not in self._declared or self._declared[name] & {label, *_ANY_EVENT}
         )
+
+
+def configuration_of(folder: Path) -> Path | None:
+    """The nearest at or above the folder, which is where brat looks."""
+    paths = (parent / CONFIGURATION for parent in (folder.resolve(), *folder.resolve().parents))
+    return next(filter(Path.is_file, paths), None)
 
 
 def _declarations(path: Path) -> Iterator[tuple[str, set[str], bool]]:

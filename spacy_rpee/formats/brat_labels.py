@@ -24,12 +24,16 @@ class Labels:
         self._types: set[str] = set()
         self._roles: set[str] = set()
         self._attributes: dict[str, set[str]] = {}
-        every = [event.get("attributes", {}) for event in events]
+        known: Counter[str] = Counter()
+        n_events, self.derives_realis = 0, True
+        for event in events:
+            own = event.get("attributes", {})
+            n_events += 1
+            known.update(name for name, value in own.items() if isinstance(value, bool))
+            # A realis that follows from flags gets no line, which would go stale when a flag is corrected.
+            self.derives_realis &= from_flags(_without_realis(own)) == own
         # A flag cannot be unknown. One that some event lacks gets the values True and False instead.
-        known = Counter(name for own in every for name, value in own.items() if isinstance(value, bool))
-        self.flags = [self._name(name) for name, count in known.items() if count == len(every)]
-        # A realis that follows from flags gets no line, which would go stale when a flag is corrected.
-        self.derives_realis = all(from_flags(_without_realis(own)) == own for own in every)
+        self.flags = [self._name(name) for name, count in known.items() if count == n_events]
 
     def of_type(self, label: str) -> str:
         self._types.add(name := self._name(label))

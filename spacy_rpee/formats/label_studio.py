@@ -69,9 +69,7 @@ def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Option
         ledger.note(f"The events are written as {key}. The labelling config is in {config.name}.")
 
 
-def labelling_config(
-    types: Iterable[str], roles: Iterable[str], menus: Mapping[str, Iterable[str]] | None = None
-) -> str:
+def labelling_config(types: Iterable[str], roles: Iterable[str], menus: Mapping[str, Iterable[str]]) -> str:
     def tags(name: str, values: Iterable[str]) -> str:
         return "".join(f"    <{name} value={quoteattr(value)}/>\n" for value in sorted(values))
 
@@ -79,7 +77,7 @@ def labelling_config(
         f'  <View visibleWhen="region-selected" whenTagName="{TRIGGER_TAG}"><Header value="{name}"/></View>\n'
         f'  <Choices name="{name}" toName="text" perRegion="true" whenTagName="{TRIGGER_TAG}">\n'
         f"{tags('Choice', values)}  </Choices>\n"
-        for name, values in sorted((menus or {}).items())
+        for name, values in sorted(menus.items())
     )
     return (
         "<View>\n"

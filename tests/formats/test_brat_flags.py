@@ -1,8 +1,10 @@
 import json
+import weakref
 
 import pytest
 
-from spacy_rpee.formats import convert
+from spacy_rpee.formats import Ledger, Options, brat, convert
+from spacy_rpee.records import parse_record
 from tests.formats.interchange import TEXT, attributes, judged, read, save_lines, write
 
 EVENTS = "T1\tSale 10 14\tsold\nT2\tGift 25 27\tto\nE1\tSale:T1\nE2\tGift:T2\n"
@@ -85,3 +87,34 @@ def test_parts_that_were_written_apart_keep_their_own_flags(tmp_path):
 def test_an_index_that_lists_no_flags_gives_no_defaults(tmp_path):
     (tmp_path / "rpee.json").write_text(json.dumps({"names": {"Negation": "Negation"}, "documents": {}}))
     assert found(save(tmp_path, "A1\tNegation E1\n")) == [{"Negation": True}, {}]
+
+
+@pytest.mark.parametrize(("marked", "unmarked"), [("a", "b"), ("dev", "train")])
+def test_a_flag_does_not_reach_a_folder_with_another_configuration(tmp_path, marked, unmarked):
+    save(tmp_path / marked, "A1\tNegation E1\n")
+    (tmp_path / marked / "annotation.conf").write_text("[attributes]\nNegation\tArg:<EVENT>\n")
+    (save(tmp_path / unmarked) / "annotation.conf").write_text("[attributes]\n")
+    assert found(tmp_path) == [NEGATED, ACTUAL, {}, {}]
+    assert found(tmp_path / unmarked) == [{}, {}]
+
+
+def test_splits_under_one_configuration_share_the_flags_that_they_use(tmp_path):
+    (tmp_path / "annotation.conf").write_text("[attributes]\n")
+    save(tmp_path / "train", "M1\tNegation E1\n")
+    assert found(save(tmp_path / "dev")) == [ACTUAL, ACTUAL]
+
+
+def test_records_are_not_held_in_memory_until_the_flags_are_known(tmp_path):
+    class Watched(dict):
+        pass
+
+    def records():
+        given = []
+        for number in range(10):
+            record = Watched(parse_record(judged(NEGATED, id=number)))
+            given.append(weakref.ref(record))
+            yield record
+        assert sum(reference() is not None for reference in given) <= 2
+
+    brat.write(records(), tmp_path / "out", Ledger(), Options())
+    assert found(tmp_path / "out") == [NEGATED] * 10
