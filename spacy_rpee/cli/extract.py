@@ -104,7 +104,7 @@ def extract(
     ] = 1,
 ) -> None:
     """Find the events in text, and write them as records or as a table."""
-    choice = ModelChoice(model, device, precision, split_types(types), threshold)
+    choice = ModelChoice.of(model, device, split_types(types), threshold, precision)
     destination = Output(output, to_format, rows=rows, separator=separator)
     options = InputOptions(
         format=from_format,

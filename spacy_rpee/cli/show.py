@@ -12,9 +12,9 @@ from spacy.language import Language
 
 from ..coverage import Coverage
 from ..defaults import DEFAULT_MODEL
-from ..docs import to_record
 from ..errors import RpeeError, located
 from ..extraction import Document, InputOptions, Report, run_pipeline
+from ..extraction.model import ModelChoice
 from ..formats import read_corpus
 from ..pairing import pair_with_gold
 from ..phrases import counted
@@ -76,15 +76,7 @@ def show(
                 messages.print(
                     f'{DEFAULT_MODEL} is needed for {counted(len(waiting), "document")} without "events".'
                 )
-            from ..loading import load_pipeline  # PyTorch is slow to import
-
-            nlp = load_pipeline(
-                model or DEFAULT_MODEL,
-                device=device,
-                types=chosen_types,
-                threshold=threshold,
-                precision=precision,
-            )
+            nlp = ModelChoice.of(model or DEFAULT_MODEL, device, chosen_types, threshold, precision).load()
             records = _with_predictions(nlp, documents, waiting, source.report)
         if reference and chosen_types and records:
             reference = _of_reported_types(reference, records[0])
@@ -132,7 +124,7 @@ def _with_predictions(
         disable=not messages.is_terminal,
     )
     predictions: dict[int, Record | None] = dict.fromkeys(map(id, waiting))
-    predictions.update((id(document), to_record(doc)) for document, doc in results)
+    predictions.update((id(document), result.record) for document, result in results)
     return [record for document in documents if (record := predictions.get(id(document), document.record))]
 
 

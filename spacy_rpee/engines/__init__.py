@@ -12,5 +12,5 @@ def needing_extra(extra: str) -> Iterator[None]:
     except ImportError as error:
         raise ImportError(
             f"A package that {extra.title()} extraction needs is missing or too old ({error}). "
-            f'Install it with: pip install "spacy-rpee[{extra}]"'
+            f'Install it with `pip install ".[{extra}]"` in a clone of spacy_rpee.'
         ) from error

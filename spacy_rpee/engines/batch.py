@@ -2,8 +2,6 @@
 
 import math
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,9 +9,9 @@ import pyarrow as pa
 import torch
 from spacy.language import Language
 
-from ..defaults import DEFAULT_MODEL
 from ..errors import RpeeError
 from ..extraction.batching import batched
+from ..extraction.model import ModelChoice
 from ..extraction.running import BATCH_CHARACTERS, BATCH_DOCUMENTS, outcomes_of
 from ..extraction.sources import Document
 from ..records import parse_record
@@ -23,35 +21,13 @@ _Row = Document | str | None  # a text that can be run, what is wrong with it, o
 _HARMLESS = Document("", {"text": "They met on Monday."})
 
 
-@dataclass(frozen=True)
-class EventExtractor:
-    """Only settings. The pipeline belongs to the process, so it outlives each task's copy of this."""
-
-    model: str
-    device: str
-    types: tuple[str, ...] | None
-    threshold: float | None
-    precision: str | None
-
-    @classmethod
-    def of(
-        cls,
-        model: str | Path = DEFAULT_MODEL,
-        device: str = "auto",
-        types: Iterable[str] | None = None,
-        threshold: float | None = None,
-        precision: str | None = None,
-    ) -> "EventExtractor":
-        listed = [types] if isinstance(types, str) else types
-        return cls(str(model), device, None if listed is None else tuple(listed), threshold, precision)
-
-    def __call__(self, texts: pa.Array | pa.ChunkedArray, cores: float = 1) -> pa.StructArray:
-        """The events and the error of each text. `cores` is how many the engine gave this task."""
-        _use_threads(max(1, int(cores)))
-        nlp = _load(self, _time_saved(self.model))
-        # Only one part at a time is held as Python objects, however many texts the engine hands over.
-        parts = batched(map(_read, texts), _length, BATCH_DOCUMENTS, BATCH_CHARACTERS)
-        return pa.concat_arrays([pa.array([], RESULT), *(_extract(nlp, rows) for rows in parts)])
+def extract_batch(choice: ModelChoice, texts: pa.Array | pa.ChunkedArray, cores: float = 1) -> pa.StructArray:
+    """The events and the error of each text. `cores` is how many the engine gave this task."""
+    _use_threads(max(1, int(cores)))
+    nlp = _load(choice, _time_saved(choice.model))
+    # Only one part at a time is held as Python objects, however many texts the engine hands over.
+    parts = batched(map(_read, texts), _length, BATCH_DOCUMENTS, BATCH_CHARACTERS)
+    return pa.concat_arrays([pa.array([], RESULT), *(_extract(nlp, rows) for rows in parts)])
 
 
 def _use_threads(count: int) -> None:
@@ -60,16 +36,9 @@ def _use_threads(count: int) -> None:
 
 
 @lru_cache(maxsize=2)  # a job may run two pipelines; a notebook must not pile up all that it tried
-def _load(settings: EventExtractor, time_saved: int | None) -> Language:
-    from ..loading import load_pipeline  # takes seconds, and the driver has no use for it
-
-    return load_pipeline(
-        settings.model,
-        device=settings.device,
-        types=settings.types,
-        threshold=settings.threshold,
-        precision=settings.precision,
-    )
+def _load(choice: ModelChoice, time_saved: int | None) -> Language:
+    """The pipeline belongs to the process, so it outlives each task's copy of the choice."""
+    return choice.load()
 
 
 def _time_saved(model: str) -> int | None:

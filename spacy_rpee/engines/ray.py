@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..defaults import DEFAULT_MODEL
+from ..extraction.model import ModelChoice
 from ..extraction.running import BATCH_DOCUMENTS
 from . import needing_extra
 
@@ -14,7 +15,7 @@ with needing_extra("ray"):
     from ray.data import Dataset
     from ray.data.extensions import ArrowPythonObjectType
 
-    from .batch import EventExtractor
+    from .batch import extract_batch
     from .columns import ColumnNames
 
 # Ray gives a column of mixed values the type of Python objects, and its texts can still be read.
@@ -47,10 +48,10 @@ def extract_events(
         # Its blocks differ in type, as when `from_items` met a stray number. Ray cannot join them in a batch.
         is_mixed, options = True, {"batch_size": None, **options}
     options = {"batch_size": BATCH_DOCUMENTS, "num_cpus": 1, "udf_modifying_row_count": False, **options}
-    extractor = EventExtractor.of(model, device, types, threshold, precision)
+    choice = ModelChoice.of(model, device, types, threshold, precision)
     return ds.map_batches(
         ExtractEvents,
-        fn_constructor_args=(extractor, names, options["num_cpus"] or 1, is_mixed),
+        fn_constructor_args=(choice, names, options["num_cpus"] or 1, is_mixed),
         batch_format="pyarrow",
         **options,
     )
@@ -60,7 +61,7 @@ def extract_events(
 class ExtractEvents:
     """A class, so that Ray runs it in actors that last as long as the job."""
 
-    extractor: EventExtractor
+    choice: ModelChoice
     names: ColumnNames
     cores: float
     is_mixed: bool = False
@@ -69,7 +70,7 @@ class ExtractEvents:
         texts = table.column(self.names.find_text(table.column_names))
         if not self.is_mixed and texts.null_count < len(texts):
             _check_type(texts.type, self.names)
-        events, errors = self.extractor(texts, self.cores).flatten()
+        events, errors = extract_batch(self.choice, texts, self.cores).flatten()
         return table.append_column(self.names.events, events).append_column(self.names.error, errors)
 
 

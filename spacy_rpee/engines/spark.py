@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..defaults import DEFAULT_MODEL
+from ..extraction.model import ModelChoice
 from . import needing_extra
 
 with needing_extra("spark"):
@@ -14,7 +15,7 @@ with needing_extra("spark"):
     from pyspark.sql.pandas.types import from_arrow_type
     from pyspark.sql.types import CharType, NullType, StringType, VarcharType
 
-    from .batch import EventExtractor
+    from .batch import extract_batch
     from .columns import RESULT, ColumnNames
 
 
@@ -38,10 +39,10 @@ def extract_events(
     field = df.schema[names.find_text(df.columns)]
     if not isinstance(field.dataType, StringType | CharType | VarcharType | NullType):
         raise names.not_text(field.dataType.simpleString())
-    extractor = EventExtractor.of(model, device, types, threshold, precision)
+    choice = ModelChoice.of(model, device, types, threshold, precision)
 
     def rpee(texts: pa.Array) -> pa.Array:
-        return _run_task(extractor, texts)
+        return _run_task(choice, texts)
 
     text = col(f"`{field.name.replace('`', '``')}`").cast("string")
     result = arrow_udf(rpee, from_arrow_type(RESULT))(text)
@@ -50,11 +51,11 @@ def extract_events(
     return df.select("*", inline(array(result)).alias(events_column, error_column))
 
 
-def _run_task(extractor: EventExtractor, texts: pa.Array) -> pa.Array:
+def _run_task(choice: ModelChoice, texts: pa.Array) -> pa.Array:
     from pyspark import SparkFiles, TaskContext  # a Spark Connect client lacks these
 
-    shipped = SparkFiles.get(extractor.model)
+    shipped = SparkFiles.get(choice.model)
     if Path(shipped, "config.cfg").is_file():
-        extractor = replace(extractor, model=shipped)
+        choice = replace(choice, model=shipped)
     task = TaskContext.get()
-    return extractor(texts, task.cpus() if task else 1)
+    return extract_batch(choice, texts, task.cpus() if task else 1)

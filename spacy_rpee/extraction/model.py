@@ -1,11 +1,13 @@
 """Loading the pipeline for a run, and what the rest of the run must know of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from spacy.language import Language
 
+from ..defaults import DEFAULT_MODEL
 from ..formats.folders import files_in
 from ..writing import checksum_of_files
 
@@ -18,9 +20,21 @@ class ModelChoice:
 
     model: str
     device: str
-    precision: str | None
-    types: list[str] | None
+    types: tuple[str, ...] | None
     threshold: float | None
+    precision: str | None
+
+    @classmethod
+    def of(
+        cls,
+        model: str | Path = DEFAULT_MODEL,
+        device: str = "auto",
+        types: Iterable[str] | None = None,
+        threshold: float | None = None,
+        precision: str | None = None,
+    ) -> "ModelChoice":
+        listed = [types] if isinstance(types, str) else types
+        return cls(str(model), device, None if listed is None else tuple(listed), threshold, precision)
 
     def load(self) -> Language:
         from ..loading import load_pipeline
@@ -40,7 +54,7 @@ class ModelChoice:
         return {
             "the model": checksum_of_pipeline(nlp),
             "--device": resolve_device(self.device).type,
-            "--precision": precision_of(nlp) or self.precision,
+            "--precision": precision_of(nlp),
             "--types": self.types and ",".join(sorted(set(self.types))),
             "--threshold": self.threshold,
         }

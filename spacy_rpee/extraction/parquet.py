@@ -22,7 +22,9 @@ def require_pyarrow() -> Any:
         import pyarrow
         import pyarrow.parquet
     except ImportError:
-        raise RpeeError('Parquet needs pyarrow. Install it with: pip install "spacy-rpee[parquet]"') from None
+        raise RpeeError(
+            'Parquet needs pyarrow. Install it with `pip install ".[parquet]"` in a clone of spacy_rpee.'
+        ) from None
     return pyarrow
 
 

@@ -1,7 +1,7 @@
 """Streaming documents through a pipeline."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -27,7 +27,6 @@ class Result(NamedTuple):
     sentences: list[int]  # where each starts, if there are events
 
 
-T = TypeVar("T")
 Batch = list[Document]
 Outcome = Result | str  # or why the pipeline failed on the document
 Done = tuple[Batch, list[Outcome]]
@@ -36,12 +35,12 @@ Runner = Callable[[Iterable[Batch]], Iterator[Done]]
 
 def run_pipeline(
     nlp: Language, documents: Iterable[Document], report: Report
-) -> Iterator[tuple[Document, Doc]]:
-    """Each document as it was read, with a doc that holds only predictions, in order.
+) -> Iterator[tuple[Document, Result]]:
+    """Each document as it was read, with a result that holds only predictions, in order.
 
     A document that the pipeline fails on goes to the report, and the rest are done.
     """
-    return without_failures(((batch, _run(nlp, batch)) for batch in batches_of(documents)), report)
+    return without_failures(run_here(nlp, batches_of(documents)), report)
 
 
 def batches_of(documents: Iterable[Document]) -> Iterator[Batch]:
@@ -60,9 +59,7 @@ def outcomes_of(nlp: Language, batch: Batch) -> list[Outcome]:
         return [doc if isinstance(doc, str) else _result_of(doc) for doc in _run(nlp, batch)]
 
 
-def without_failures(
-    done: Iterable[tuple[Batch, list[T | str]]], report: Report
-) -> Iterator[tuple[Document, T]]:
+def without_failures(done: Iterable[Done], report: Report) -> Iterator[tuple[Document, Result]]:
     has_failed = has_succeeded = False
     for batch, outcomes in done:
         for document, outcome in zip(batch, outcomes, strict=True):

@@ -1,6 +1,7 @@
 import os
 import pickle
 import sys
+from functools import partial
 from importlib import import_module
 
 import pytest
@@ -12,8 +13,9 @@ import pyarrow as pa
 
 from spacy_rpee import RpeeError
 from spacy_rpee.engines import batch
-from spacy_rpee.engines.batch import EventExtractor
+from spacy_rpee.engines.batch import extract_batch
 from spacy_rpee.engines.columns import RESULT, ColumnNames
+from spacy_rpee.extraction.model import ModelChoice
 from spacy_rpee.extraction.running import BATCH_CHARACTERS, BATCH_DOCUMENTS
 from spacy_rpee.loading import precision_of
 from tests.engines.job import FATAL, ROWS, check_results
@@ -30,7 +32,7 @@ def restored_threads(monkeypatch):
 
 @pytest.fixture(scope="module")
 def extractor(make_witnessed):
-    return EventExtractor.of(make_witnessed().model, "cpu", precision="float32")
+    return partial(extract_batch, ModelChoice.of(make_witnessed().model, "cpu", precision="float32"))
 
 
 def test_each_kind_of_row(extractor, reference):
@@ -75,7 +77,7 @@ def test_a_large_batch_is_read_and_run_in_parts(extractor, monkeypatch):
 
 def test_copies_share_one_pipeline_until_it_is_saved_again(make_witnessed):
     model, notes = make_witnessed()
-    extractor = EventExtractor.of(model)
+    extractor = partial(extract_batch, ModelChoice.of(model))
     for cores in (0.5, 2):
         pickled = pickle.dumps(extractor)
         pickle.loads(pickled)(pa.array(TEXTS[:1]), cores)
@@ -87,23 +89,23 @@ def test_copies_share_one_pipeline_until_it_is_saved_again(make_witnessed):
 
 
 def test_settings_reach_the_pipeline(overfitted_folder):
-    extractor = EventExtractor.of(overfitted_folder, types="die", threshold=0.4, precision="bfloat16")
-    [result] = extractor(pa.array([" ".join(TEXTS)])).to_pylist()
+    choice = ModelChoice.of(overfitted_folder, types="die", threshold=0.4, precision="bfloat16")
+    [result] = extract_batch(choice, pa.array([" ".join(TEXTS)])).to_pylist()
     assert [(event["type"], event["attributes"]) for event in result["events"]] == [("Die", [])]
-    nlp = batch._load(extractor, batch._time_saved(extractor.model))
+    nlp = batch._load(choice, batch._time_saved(choice.model))
     assert (nlp.get_pipe("rpee_triggers").threshold, precision_of(nlp)) == (0.4, "bfloat16")
 
 
 def test_a_model_that_cannot_load_fails_even_a_null_batch():
     with pytest.raises(RpeeError, match="no pipeline 'nowhere'"):
-        EventExtractor.of("nowhere")(pa.array([None]))
+        extract_batch(ModelChoice.of("nowhere"), pa.array([None]))
 
 
 def test_a_pipeline_that_fails_on_any_text_fails_the_batch(make_witnessed):
     model, notes = make_witnessed()
     (notes / "broken").touch()
     with pytest.raises(RpeeError, match="fails on any text.*cannot stomach it"):
-        EventExtractor.of(model)(pa.array(TEXTS))
+        extract_batch(ModelChoice.of(model), pa.array(TEXTS))
 
 
 @pytest.mark.parametrize(("columns", "position"), [(["id", "Text"], 1), (["TEXT", "id", "text"], 2)])
@@ -130,5 +132,5 @@ def test_wrong_column_names(names, columns, message):
 def test_a_missing_extra_names_the_command(monkeypatch, extra, module):
     monkeypatch.setitem(sys.modules, module, None)
     monkeypatch.delitem(sys.modules, f"spacy_rpee.engines.{extra}", raising=False)
-    with pytest.raises(ImportError, match=rf'pip install "spacy-rpee\[{extra}\]"'):
+    with pytest.raises(ImportError, match=rf'pip install "\.\[{extra}\]"'):
         import_module(f"spacy_rpee.engines.{extra}")

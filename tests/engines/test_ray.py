@@ -12,9 +12,9 @@ import pyarrow as pa
 import ray
 
 from spacy_rpee import RpeeError
-from spacy_rpee.engines.batch import EventExtractor
 from spacy_rpee.engines.columns import RESULT, ColumnNames
 from spacy_rpee.engines.ray import ExtractEvents, extract_events
+from spacy_rpee.extraction.model import ModelChoice
 from tests.engines.job import ROWS, check_kill, check_one_load_a_worker, check_results
 from tests.engines.witness import notes_in
 from tests.support import TEXTS
@@ -96,7 +96,7 @@ def test_wrong_columns_fail_before_any_job(cluster):
 @pytest.fixture
 def actor(overfitted_folder, monkeypatch):
     monkeypatch.setenv("RAYON_NUM_THREADS", "1")
-    return ExtractEvents(EventExtractor.of(overfitted_folder), ColumnNames("text", "events", "error"), 1)
+    return ExtractEvents(ModelChoice.of(overfitted_folder), ColumnNames("text", "events", "error"), 1)
 
 
 def test_a_batch_is_checked_too_since_a_schema_may_be_unknown(actor):

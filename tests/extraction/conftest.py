@@ -130,7 +130,5 @@ def extract(rules, loads, monkeypatch):
         return rules
 
     monkeypatch.setattr(loading, "load_pipeline", load_pipeline)
-    monkeypatch.setattr(
-        loading, "precision_of", lambda nlp: loads[-1]["precision"].replace("auto", "float32")
-    )
+    monkeypatch.setattr(loading, "precision_of", lambda nlp: loads[-1]["precision"] or "float32")
     return lambda *arguments: CliRunner().invoke(app, ["extract", *arguments], catch_exceptions=False)

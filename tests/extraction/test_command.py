@@ -111,7 +111,7 @@ def test_options_reach_the_model(extract, save, loads):
     extract(save("a.txt", "Hi"), "-m", "mine", "--types", "A, B,", "--types", "C", "--threshold", "0.8")
     extract("a.txt", "-m", "mine", "--precision", "float32", "--device", "cpu")
     assert loads == [
-        {"model": "mine", "device": "auto", "precision": "auto", "types": ["A", "B", "C"], "threshold": 0.8},
+        {"model": "mine", "device": "auto", "precision": None, "types": ("A", "B", "C"), "threshold": 0.8},
         {"model": "mine", "device": "cpu", "precision": "float32", "types": None, "threshold": None},
     ]
 
@@ -145,7 +145,7 @@ def test_faults_show_before_the_model_loads(extract, save, loads, arguments, mes
 
 def test_parquet_without_pyarrow(extract, save, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(RpeeError, match=r"spacy-rpee\[parquet\]"):
+    with pytest.raises(RpeeError, match=r'pip install "\.\[parquet\]"'):
         extract(save("a.txt", "Hi"), "-o", "b.parquet")
 
 

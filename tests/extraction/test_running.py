@@ -3,7 +3,7 @@ from itertools import count, islice
 import pytest
 import spacy
 
-from spacy_rpee import RpeeError, to_record
+from spacy_rpee import RpeeError
 from spacy_rpee.extraction import Document, Report, batching, run_pipeline, running
 
 
@@ -15,13 +15,13 @@ def test_batches_are_bounded_in_documents_and_characters(rules, monkeypatch):
     monkeypatch.setattr(running, "BATCH_DOCUMENTS", 3)
     monkeypatch.setattr(running, "BATCH_CHARACTERS", 10)
     texts = ["a", "b", "c", "d", "e" * 20, "f" * 6, "g" * 6]
-    assert [doc.text for _, doc in run_pipeline(rules, documents(texts), Report())] == texts
+    assert [result.record["text"] for _, result in run_pipeline(rules, documents(texts), Report())] == texts
     assert [len(batch) for batch in rules.get_pipe("rules").batches] == [3, 1, 1, 1, 1]
 
 
 def test_it_streams(rules):
     results = run_pipeline(rules, documents(map(str, count())), Report())
-    assert [doc.text for _, doc in islice(results, 2)] == ["0", "1"]
+    assert [result.record["text"] for _, result in islice(results, 2)] == ["0", "1"]
 
 
 def test_the_vocabulary_stops_growing(monkeypatch):
@@ -36,15 +36,15 @@ def test_the_vocabulary_stops_growing(monkeypatch):
 def test_labels_are_dropped_and_segments_kept(rules):
     kept = {"id": "x", "text": "a-b sold", "tokens": [[0, 3], [4, 8]], "sentences": [[0, 3], [4, 8]]}
     gold = kept | {"events": [{"type": "Old", "trigger": "sold"}], "annotated": {"types": ["Old"]}}
-    ((document, doc),) = run_pipeline(rules, [Document("here", gold)], Report())
+    ((document, result),) = run_pipeline(rules, [Document("here", gold)], Report())
     assert document.record == gold
-    assert to_record(doc) == kept | {"events": []}
+    assert result.record == kept | {"events": []}
 
 
 def test_a_document_that_the_pipeline_fails_on_costs_no_other(rules):
     said = []
     results = run_pipeline(rules, documents(["Ann bought", "CRASH", "Bo bought"]), Report(said.append))
-    assert [(doc.text, len(doc._.events)) for _, doc in results] == [("Ann bought", 1), ("Bo bought", 1)]
+    assert [(record["id"], len(record["events"])) for _, (record, _) in results] == [(0, 1), (2, 1)]
     assert said == ["Skipped line 1: the pipeline failed on it (RuntimeError: out of order)."]
     with pytest.raises(RpeeError, match="every document"):
         list(run_pipeline(rules, documents(["CRASH"]), Report()))

@@ -15,7 +15,7 @@ from spacy_rpee.extraction import Document, running, workers
 from spacy_rpee.extraction.model import ModelChoice, checksum_of_pipeline
 from tests.support import TEXTS
 
-CHOICE = ModelChoice("rules", "cpu", "auto", None, None)
+CHOICE = ModelChoice.of("rules", "cpu")
 ROWS = "id,text\n" + "x,Ann bought hats\n,CRASH\n1,a,b\n,Bo bought\n" * 4 + "last,Cy bought\n"
 
 
