@@ -18,6 +18,7 @@ Kind = Literal["pipeline", "corpus", "wheel"]
 
 MANIFEST = ".rpee-files.json"
 _LEFT_BY_FILE_BROWSERS = {".DS_Store", "Thumbs.db"}
+_GROUP_AND_OTHERS = 0o077
 
 
 def _tag(path: Path) -> str:
@@ -42,6 +43,12 @@ def _force_to_disk(path: Path) -> None:
     """After a power cut, a renamed file may otherwise be there without its content."""
     with suppress(FileNotFoundError, PermissionError), path.open("r+b") as file:
         os.fsync(file.fileno())
+
+
+def _copy_permissions(path: Path, draft: Path) -> None:
+    """A private output must not be replaced by one that others can read."""
+    with suppress(OSError):  # there is no earlier one, or the file system has no permissions
+        draft.chmod(draft.stat().st_mode & ~_GROUP_AND_OTHERS | path.stat().st_mode & _GROUP_AND_OTHERS)
 
 
 @contextmanager
@@ -94,6 +101,7 @@ def whole_file(path: Path) -> Iterator[Path]:
         draft = scratch / path.name
         yield draft
         _force_to_disk(draft)
+        _copy_permissions(path, draft)
         with _keeping(draft, path):
             os.replace(draft, path)
 
@@ -162,6 +170,7 @@ def whole_folder(folder: Path, kind: Kind) -> Iterator[Path]:
         for name in [*files, MANIFEST]:
             _force_to_disk(draft / name)
         check_replaceable(folder, kind)
+        _copy_permissions(folder, draft)
         try:
             with _keeping(draft, folder):
                 if folder.exists():

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -58,3 +59,13 @@ def test_an_edited_file_or_another_kind_of_folder_is_left_alone(tmp_path):
     with pytest.raises(RpeeError, match="a was changed"):
         fill(folder, "b", "corpus")
     assert (folder / "a").read_text() == "corrected"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="permissions are POSIX's")
+def test_a_private_output_stays_private(tmp_path):
+    (path := tmp_path / "out.txt").touch(0o600)
+    with whole_file(path) as draft:
+        draft.write_text("new")
+    (folder := tmp_path / "model").mkdir(0o700)
+    fill(folder, "a")
+    assert (path.stat().st_mode & 0o777, folder.stat().st_mode & 0o777) == (0o600, 0o700)

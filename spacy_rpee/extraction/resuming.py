@@ -23,13 +23,17 @@ _WAITING, _OVERTAKEN = ".waiting", ".overtaken"
 def claim(output: Path, report: Report) -> Iterator["Job"]:
     """Keep other runs from the output. If the block ends well, its journal goes."""
     folder = hidden_beside(output, "journal")
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # journals hold the user's text
     lock = FileLock(folder / "lock", timeout=0)  # the system frees it when its process dies
     try:
         lock.acquire()
     except Timeout:
         raise RpeeError(
             f"Another rpee extract is writing {output}. Wait for it to end, or choose another output."
+        ) from None
+    except PermissionError:
+        raise RpeeError(
+            f"{folder} belongs to another user's run to {output}. Have it deleted, or choose another output."
         ) from None
     job = Job(output, folder, report)
     try:

@@ -3,6 +3,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from spacy_rpee import RpeeError, loading
 from spacy_rpee.extraction import Report, running
@@ -193,3 +194,18 @@ def test_a_run_that_did_nothing_leaves_nothing(extract, save):
 
 def test_an_output_with_the_longest_name(extract, save):
     assert extract(save("a.txt", "Hi"), "-o", "b" * 249 + ".jsonl").exit_code == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="permissions are POSIX's")
+def test_only_its_owner_can_read_a_journal(interrupt):
+    interrupt(*COMMAND)
+    assert Path(".b.jsonl.journal").stat().st_mode & 0o077 == 0
+
+
+def test_another_users_journal_is_named(extract, save, monkeypatch):
+    def refuse(lock):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(FileLock, "acquire", refuse)
+    with pytest.raises(RpeeError, match="journal belongs to another user"):
+        extract(save("a.txt", "Hi"), "-o", "b.jsonl")
