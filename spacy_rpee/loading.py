@@ -135,6 +135,11 @@ def attributes_of(nlp: Language) -> dict[str, list]:
     return found
 
 
+def judged_by(nlp: Language) -> set[tuple[str, str]]:
+    """Each pair of a type and an attribute that the pipeline sets."""
+    return {pair for pipe in components_of(nlp, AttributeClassifier) for pair in pipe.judged}
+
+
 def _encoders(nlp: Language) -> Iterator[tuple[EncoderShim, dict[str, Any]]]:
     """Each encoder, with its block of the config."""
     for name, component in nlp.pipeline:

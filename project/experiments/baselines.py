@@ -1,8 +1,8 @@
 """Two ways to find triggers without us: a word list, and `spancat` on the same encoder."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import count, islice
 from typing import Any
 
 import spacy
@@ -20,6 +20,7 @@ from spacy_rpee.scoring import count_examples
 from spacy_rpee.training.config import create_pipeline, phases_of, training_settings
 from spacy_rpee.training.corpus import labelled_docs, sentence_examples
 from spacy_rpee.training.memory import keep_freed_memory
+from spacy_rpee.training.phases import plan_steps
 from spacy_rpee.training.thresholds import GRID
 
 _USUAL_RATE = 5e-5  # spaCy's own for a transformer, for when ours is the rate of adapters
@@ -40,8 +41,8 @@ def word_list(study: Study, run: Run) -> Result:
 
     seen = Counter(words for doc in train for _, words in phrases(doc))
     shares: dict[tuple[str, ...], dict[str, float]] = {}
-    for (words, label), count in as_trigger.items():
-        shares.setdefault(words, {})[label] = count / seen[words]
+    for (words, label), times in as_trigger.items():
+        shares.setdefault(words, {})[label] = times / seen[words]
 
     def annotate(doc: Doc, threshold: float) -> None:
         doc._.events = [
@@ -55,7 +56,7 @@ def word_list(study: Study, run: Run) -> Result:
 
 
 def spancat(study: Study, run: Run) -> Result:
-    """With our encoder, batches, epochs and schedule, and a threshold from dev data."""
+    """With our encoder, batches, steps and schedule, at its last step. Dev data gives the threshold."""
     keep_freed_memory()
     ours = create_pipeline(study.preset, settings=study.settings_of(run))
     encoder: Any = ours.get_pipe("rpee_encoder").model.shims[0]  # type: ignore[attr-defined]
@@ -66,9 +67,8 @@ def spancat(study: Study, run: Run) -> Result:
     examples = span_examples(nlp, (eg.reference for eg in sentence_examples(train)))
     nlp.initialize(lambda: examples)
 
-    epochs = math.ceil(phases_of(ours).epochs)
-    batches = [batch for _ in range(epochs) for batch in settings["batcher"](examples)]
-    batches = batches[: settings["max_steps"] or None]
+    steps, _ = plan_steps(ours, examples, phases_of(ours).epochs)
+    batches = list(islice((batch for _ in count() for batch in settings["batcher"](examples)), steps))
     head_rate = settings["optimizer"].rate
     rates = {
         "transformer": _USUAL_RATE if encoder.adapter_rank else head_rate * encoder.lr_scale,

@@ -2,7 +2,7 @@
 
 import json
 import platform
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -29,11 +29,12 @@ from spacy_rpee.training.corpus import read_labelled
 from spacy_rpee.writing import whole_file
 
 ROOT = Path(__file__).resolve().parents[2]
+_SHORTEST_ARTICLE = 1500  # characters
 _EMULATED_SHARE = 0.04  # of the words, since emulating bfloat16 is very slow
 
 
 def main(
-    news: Annotated[Path, typer.Argument(help="A .jsonl or .spacy corpus of whole articles.")],
+    news: Annotated[Path, typer.Argument(help="A .jsonl or .spacy corpus of news.")],
     gold: Annotated[Path, typer.Argument(help="Sentences labelled with the model's types.")],
     output: Path,
     model: str = "en_rpee",
@@ -44,9 +45,9 @@ def main(
         int, typer.Option(min=100, max=1_000_000, help="Of the longest input.")
     ] = 1_000_000,
     training: Path = ROOT / "corpora/sample/train.jsonl",
-    training_sentences: int = 96,
+    training_sentences: int = 72,
 ) -> None:
-    articles = [record["text"] for _, record in read_corpus(news) if record["text"].strip()]
+    articles = _articles(record["text"] for _, record in read_corpus(news) if record["text"].strip())
     if not articles:
         raise RpeeError(f"{news} holds no text. Give a corpus of news articles.")
     gold_records, lessons = read_labelled([gold]), read_labelled([training])[:training_sentences]
@@ -103,6 +104,17 @@ def _subject(model: str, device: str) -> Subject:
     return Subject(
         model, base["name"], base["revision"], next(components_of(nlp, TriggerDetector)).labels, device
     )
+
+
+def _articles(texts: Iterable[str]) -> list[str]:
+    """Texts that are too short to be articles are joined as paragraphs."""
+    articles: list[str] = []
+    for text in texts:
+        if articles and len(articles[-1]) < _SHORTEST_ARTICLE:
+            articles[-1] += f"\n\n{text}"
+        else:
+            articles.append(text)
+    return articles
 
 
 def _texts(articles: list[str], words: int) -> Texts:

@@ -59,7 +59,7 @@ def compare_published(study: Study, source: Path, lists: Path, *, limit: int | N
     if study.corpus != "phee" or not all(folder.is_dir() for folder in folders):
         raise RpeeError(f"The published figures are for the corpus phee, with split1 to split5 in {lists}.")
     results = []
-    for number, folder in enumerate(folders):
+    for folder in folders:
         part = replace(study, corpus=f"phee-{folder.name}")
         options = formats.Options(splits=folder)
         target = part.path("train").parent
@@ -67,7 +67,10 @@ def compare_published(study: Study, source: Path, lists: Path, *, limit: int | N
             formats.convert(source, target, from_format="phee", to_format="docbin", options=options).report()
         )
         run = Run(f"Ours, {study.preset}", train_and_score)
-        results += filter(None, part.complete([run], limit=None if limit is None else int(number < limit)))
+        (result,) = part.complete([run], limit=0)
+        if result is None and limit != 0:
+            (result,), limit = part.complete([run]), limit and limit - 1
+        results += [result] if result else []
     ours = [
         f"Ours, `{study.preset}`",
         len(results),

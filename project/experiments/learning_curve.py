@@ -12,6 +12,7 @@ from tables import figures, markdown, publish, spread
 from spacy_rpee import RpeeError
 from spacy_rpee.cli.train import train
 from spacy_rpee.errors import suggest
+from spacy_rpee.extraction.model import checksum_of_pipeline
 from spacy_rpee.loading import load_pipeline
 from spacy_rpee.records import Record
 from spacy_rpee.training.corpus import labelled_docs
@@ -27,14 +28,12 @@ def learning_curve(
     known = {event["type"] for record in study.records("train") for event in record.get("events", [])}
     for label in set(types) - known:
         raise RpeeError(f"{study.corpus} has no type {label!r}. {suggest(label, known)}")
+    checksum = checksum_of_pipeline(load_pipeline(base, device="cpu"))
+    starts = {"added": {"base": base, "checksum": checksum}, "from nothing": {"base": None}}
     runs = [
-        Run(
-            f"{len(types)} types, {size}, {start or 'nothing'}",
-            few_shot,
-            options={"base": start, "types": types, "size": size},
-        )
+        Run(f"{' '.join(types)}, {size}, {name}", few_shot, options={**start, "types": types, "size": size})
         for size in sizes
-        for start in (base, None)
+        for name, start in starts.items()
     ]
     rows = [
         [
@@ -47,11 +46,11 @@ def learning_curve(
         if result
     ]
     header = ["Sentences", "From", *_COLUMNS, "Minutes"]
-    publish(f"curve {study.name} {len(types)} types", markdown(header, rows))
+    publish(f"curve {study.name} {','.join(types)}", markdown(header, rows))
 
 
 def few_shot(study: Study, run: Run) -> Result:
-    """As a user would, it gives no dev file. The scores are for the whole test set."""
+    """As a user would, it gives no dev file. The study's settings are for the runs from nothing."""
     base, types = run.options["base"], run.options["types"]
     sample = study.folder(run).with_suffix(".jsonl")
     with whole_file(sample) as draft:

@@ -1,8 +1,7 @@
 """What the benchmark measures. Each function gets a process, and so a peak of memory, of its own."""
 
-import resource
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle, islice
 from statistics import median
@@ -51,6 +50,8 @@ def n_words(texts: Sequence[str]) -> int:
 
 
 def peak_megabytes() -> float:
+    import resource  # Windows lacks it
+
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
@@ -99,11 +100,11 @@ def bare(subject: Subject, texts: Texts) -> Figures:
     return _speeds(load, texts, splits=False)
 
 
-def _stock(subject: Subject) -> Language:
+def _stock(subject: Subject, labels: Iterable[str] = ()) -> Language:
     if subject.device == "cuda":
         spacy.require_gpu()
     nlp = stock_pipeline(subject.encoder, revision=subject.revision, threshold=_FEW_SPANS)
-    for label in subject.labels:
+    for label in [*subject.labels, *labels]:
         nlp.get_pipe("spancat").add_label(label)  # type: ignore[attr-defined]
     nlp.initialize()
     return nlp
@@ -179,7 +180,9 @@ def _whole_run(subject: Subject, texts: list[str]) -> Figures:
 
 
 def train_stock(subject: Subject, records: list[Record]) -> Figures:
-    nlp, optimizer = _stock(subject), Adam(5e-5, L2=0.01, use_averages=False)
+    keep_freed_memory()
+    nlp = _stock(subject, (event["type"] for record in records for event in record.get("events", [])))
+    optimizer = Adam(5e-5, L2=0.01, use_averages=False)
     examples = span_examples(nlp, labelled_docs(nlp, records))
     batcher = training_settings(load_model_from_config(spacy.load(subject.model).config))["batcher"]
 
@@ -189,8 +192,7 @@ def train_stock(subject: Subject, records: list[Record]) -> Figures:
             for name in ("transformer", "spancat"):
                 nlp.get_pipe(name).finish_update(optimizer)  # type: ignore[attr-defined]
 
-    speed = n_words([record["text"] for record in records]) / _seconds(epoch)
-    return {"first_epoch": speed, "three_epochs": speed}
+    return _three_epochs(epoch, records)
 
 
 def train_ours(subject: Subject, records: list[Record], preset: str | None) -> Figures:
@@ -210,5 +212,9 @@ def train_ours(subject: Subject, records: list[Record], preset: str | None) -> F
         for batch in settings["batcher"](examples):
             nlp.update(batch, sgd=settings["optimizer"])
 
+    return _three_epochs(epoch, records)
+
+
+def _three_epochs(epoch: Callable[[], None], records: list[Record]) -> Figures:
     words, seconds = n_words([record["text"] for record in records]), [_seconds(epoch) for _ in range(3)]
     return {"first_epoch": words / seconds[0], "three_epochs": 3 * words / sum(seconds)}

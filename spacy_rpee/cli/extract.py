@@ -126,7 +126,7 @@ def extract(
         job = None if destination.is_stream else stack.enter_context(claim(output, inputs.report))
         nlp = choice.load()
         labels = labels_of(nlp)
-        only_actual = ActualOnly(labels.attributes) if actual_only else None
+        only_actual = ActualOnly(labels) if actual_only else None
         n_resumed = 0
         if job:
             settings = inputs.settings() | choice.settings(nlp)

@@ -11,8 +11,6 @@ from ..schema import read_schema
 from ..writing import check_replaceable
 from .options import DeviceOption, messages
 
-_LAST_STEP = "rpee_step"
-
 
 class Step(StrEnum):
     PRETRAIN = "pretrain"
@@ -60,10 +58,10 @@ def train(
     from ..loading import load_event_pipeline, resolve_device
     from ..pipeline.arguments import ArgumentExtractor
     from ..training.config import create_pipeline, parse_settings, training_settings
-    from ..training.corpus import context_of, hold_out, labelled_docs, read_labelled
+    from ..training.corpus import check_covered, context_of, hold_out, labelled_docs, read_labelled
     from ..training.extension import Extender, keep_what_is_new, load_base, recipe_for
     from ..training.memory import keep_freed_memory
-    from ..training.phases import ARGUMENTS, Trainer
+    from ..training.phases import ARGUMENTS, LAST_STEP, Trainer
     from .reports import TrainingProgress, summary
 
     if (start is not None) != (step in (Step.EVENTS, Step.THRESHOLDS)):
@@ -83,7 +81,7 @@ def train(
     elif start:
         nlp = recipe = load_event_pipeline(start)
         needed = [Step.PRETRAIN] if step == Step.EVENTS else [Step.EVENTS, Step.THRESHOLDS]
-        if nlp.meta.get(_LAST_STEP) not in needed:
+        if nlp.meta.get(LAST_STEP) not in needed:
             raise RpeeError(
                 f"--step {step} goes on from a folder that --step {needed[0]} wrote, not {start}."
             )
@@ -102,6 +100,7 @@ def train(
         messages.print(f'Leaving out {unlabelled:,} records with no "events" key. "events": [] means none.')
     for note in keep_what_is_new(nlp, records, dev_records or []) if base else []:
         messages.print(note)
+    check_covered(records)
     if dev_records is None:
         records, dev_records = hold_out(records, seed=training_settings(recipe)["seed"])
     train_docs, dev_docs = labelled_docs(nlp, records), labelled_docs(nlp, dev_records)
@@ -111,6 +110,10 @@ def train(
     if start is None and (warnings := training_warnings(train_docs, dev_docs, context=context_of(recipe))):
         messages.print(*(f"Warning: {warning}" for warning in warnings), sep="\n")
         messages.print("`rpee inspect TRAIN [DEV]` gives the files and lines.")
+
+    def mark(done: Step) -> None:
+        if not base:  # a later --step would change the base's own heads
+            nlp.meta[LAST_STEP] = done.value
 
     keep_freed_memory()
     progress = TrainingProgress()
@@ -122,12 +125,12 @@ def train(
                 trainer.initialize(known_schema)
                 trainer.pretrain()
             if step in (None, Step.EVENTS):
-                nlp.meta[_LAST_STEP] = Step.EVENTS.value  # also in what an interrupted run leaves
+                mark(Step.EVENTS)  # also in what an interrupted run leaves
                 trainer.train()
             if step in (None, Step.THRESHOLDS):
                 trainer.tune()
                 messages.print(f"Final dev F1: {summary(nlp.meta['performance'])}")
-            nlp.meta[_LAST_STEP] = (step or Step.THRESHOLDS).value
+            mark(step or Step.THRESHOLDS)
             trainer.publish()
     except KeyboardInterrupt:
         kept = f"The best model so far is in {output}." if trainer.has_published else "There is no model yet."

@@ -1,21 +1,26 @@
 """Keeping only the events that happened."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from ..attributes import REALIS, is_actual
 from ..errors import RpeeError
 from ..phrases import counted
 from ..records import Record, offsets
+from .model import Labels
 from .running import Result
 
 
 class ActualOnly:
-    def __init__(self, attributes: Mapping[str, list]) -> None:
-        """`attributes` are those that the pipeline judges."""
-        if REALIS not in attributes:
+    def __init__(self, labels: Labels) -> None:
+        if REALIS not in labels.attributes:
             raise RpeeError(
                 "--actual-only needs a pipeline that judges realis, and this one does not. Leave the option "
                 'out, or train on events that have "attributes" such as {"realis": "negated"}.'
+            )
+        if labels.unjudged_types:
+            raise RpeeError(
+                f"The pipeline does not judge realis for {labels.unjudged_types[0]}, so --actual-only would "
+                "drop all such events. Leave the option out, or choose the other types with --types."
             )
         self._n_left_out = 0
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from spacy.language import Language
 
+from ..attributes import REALIS
 from ..defaults import DEFAULT_MODEL
 from ..formats.folders import files_in
 from ..writing import checksum_of_files
@@ -66,12 +67,16 @@ class Labels(NamedTuple):
     lang: str
     roles: list[str]
     attributes: dict[str, list]
+    unjudged_types: list[str]  # those that get no realis
 
 
 def labels_of(nlp: Language) -> Labels:
-    from ..loading import attributes_of
+    from ..loading import attributes_of, components_of, judged_by
+    from ..pipeline.triggers import TriggerDetector
 
-    return Labels(nlp.lang or "xx", _roles_of(nlp), attributes_of(nlp))
+    types = {label for detector in components_of(nlp, TriggerDetector) for label in detector.reported_labels}
+    unjudged = types - {label for label, name in judged_by(nlp) if name == REALIS}
+    return Labels(nlp.lang or "xx", _roles_of(nlp), attributes_of(nlp), sorted(unjudged))
 
 
 def checksum_of_pipeline(nlp: Language) -> str:

@@ -49,7 +49,7 @@ def learnable(attributes: Values) -> Values:
 
 
 class AttributeClassifier(HeadPipe):
-    """Its labels are the types that it judges, each with its attributes. `realis` applies to them all."""
+    """Its labels are the types that it judges, each with its attributes. Any new type gets `realis`."""
 
     @property
     def attributes(self) -> Values:
@@ -68,7 +68,12 @@ class AttributeClassifier(HeadPipe):
         """The model does not see an event's type, so a type can be added at any time."""
 
     def _nothing_learnt(self) -> Values:
-        return {}
+        return {name: values for name, values in self.attributes.items() if name == REALIS}
+
+    def _take_labels(self, labels: dict[str, Values]) -> None:
+        super()._take_labels(labels)
+        for own in self.cfg["labels"].values():
+            own.update(self._nothing_learnt())
 
     def _learn_labels(self, events: Iterable[EventRecord]) -> dict[str, Values]:
         events = list(events)
@@ -87,8 +92,14 @@ class AttributeClassifier(HeadPipe):
             )
         return {"n_values": len(self._columns)}
 
-    def _judges(self, event_type: str, name: str) -> bool:
-        return name == REALIS or name in self.cfg["labels"][event_type]
+    @property
+    def judged(self) -> set[tuple[str, str]]:
+        """Each pair of a type and an attribute that it sets."""
+        return {(label, name) for label in self.reported_labels for name in self.cfg["labels"][label]}
+
+    def leave(self, event_type: str, name: str) -> None:
+        """Do not set this attribute on this type."""
+        self.cfg["labels"].get(event_type, {}).pop(name, None)
 
     def predict(self, docs: Iterable[Doc]) -> NDArray:
         """Probabilities (triggers, each attribute's values in turn)."""
@@ -119,7 +130,7 @@ class AttributeClassifier(HeadPipe):
             winners = odds[:, start : start + len(values)].argmax(axis=1)
             start += len(values)
             for question, winner in zip(questions, winners.tolist(), strict=True):
-                if self._judges(question.type, name):
+                if name in self.cfg["labels"][question.type]:
                     answers[question][name] = values[winner]
         return answers
 

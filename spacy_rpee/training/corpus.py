@@ -59,6 +59,16 @@ def read_labelled(
     return records
 
 
+def check_covered(records: Sequence[Record]) -> None:
+    """A type that no record is complete for has no negatives, and would be found on every word."""
+    limits = [record.get("annotated", {}).get("types") for record in records if "events" in record]
+    if None not in limits and (uncovered := _type_counts(records).keys() - set().union(*limits)):  # type: ignore[arg-type]
+        raise RpeeError(
+            f'No record is complete for the type {min(uncovered)!r}: each has "annotated" types that leave '
+            "it out. Add it to them where all its events are labelled."
+        )
+
+
 def hold_out(records: Sequence[Record], *, seed: int) -> tuple[list[Record], list[Record]]:
     """Training and dev records. No document is divided, and training keeps at least half of each type."""
     by_document: dict[object, list[Record]] = defaultdict(list)

@@ -8,9 +8,10 @@ from typing import Any, cast
 from spacy.language import Language
 from thinc.api import fix_random_seed
 
-from ..attributes import attributes_for_training
+from .. import polysemy
+from ..attributes import REALIS, attributes_for_training
 from ..errors import RpeeError
-from ..loading import attributes_of, components_of, load_event_pipeline, to_device
+from ..loading import components_of, judged_by, load_event_pipeline, to_device
 from ..phrases import counted
 from ..pipeline.attributes import AttributeClassifier, learnable, values_in
 from ..pipeline.cleaner import Cleaner
@@ -22,7 +23,7 @@ from ..schema import Schema
 from ..storage import stored_events
 from .config import create_pipeline, training_settings
 from .evaluation import keep_states
-from .phases import ARGUMENTS, ATTRIBUTES, SESA, TRIGGERS, Phase, Trainer
+from .phases import ARGUMENTS, ATTRIBUTES, LAST_STEP, SESA, TRIGGERS, Phase, Trainer
 from .warm_start import start_from
 
 _FIXED_BY_THE_BASE = (
@@ -45,7 +46,7 @@ def load_base(model: str, *, output: Path) -> Language:
         )
     # It is about to be another pipeline.
     identity = {"name": "pipeline", "version": "0.0.0", "description": f"{nlp.meta['name']}, extended"}
-    nlp.meta = {key: value for key, value in nlp.meta.items() if not key.startswith("rpee_")} | identity
+    nlp.meta = {key: value for key, value in nlp.meta.items() if key != LAST_STEP} | identity
     return nlp
 
 
@@ -63,14 +64,24 @@ def keep_what_is_new(base: Language, train: list[Record], dev: list[Record]) -> 
 
     A corpus with new types teaches those, and their attributes. One without teaches attributes alone.
     """
-    old_types, old_attributes = _types_of(base), attributes_of(base)
+    old_types, judged = _types_of(base), judged_by(base)
     events = _events_in(train)
-    notes = []
-    if judged := sorted(old_attributes.keys() & values_in(events)):
-        notes.append(f"Leaving out the labels of {', '.join(judged)}, which the base judges already.")
+    by_case = {label.casefold(): label for label in old_types}
+    for label in {event["type"] for event in events} - old_types:
+        if twin := by_case.get(label.casefold()):
+            raise RpeeError(f"The type {label!r} differs from the base's {twin!r} only in case. Correct it.")
+    if any(name == REALIS for _, name in judged):
+        judged |= {
+            (event["type"], REALIS) for event in _events_in([*train, *dev]) if event["type"] not in old_types
+        }
+    unused: set[str] = set()
     for event in _events_in([*train, *dev]):
         own = attributes_for_training(event)
-        event["attributes"] = {name: value for name, value in own.items() if name not in old_attributes}
+        event["attributes"] = {
+            name: value for name, value in own.items() if (event["type"], name) not in judged
+        }
+        unused |= own.keys() - event["attributes"].keys()
+    notes = [f"Leaving out the labels of {name} where the base judges it already." for name in sorted(unused)]
     n_old = sum(event["type"] in old_types for event in events)
     if n_old == len(events):
         if not learnable(values_in(events)):
@@ -80,15 +91,15 @@ def keep_what_is_new(base: Language, train: list[Record], dev: list[Record]) -> 
             )
         return notes
     if n_old:
-        notes.append(
-            f"Leaving out {counted(n_old, 'event')} of the base's own types, which stay as they are."
-        )
+        notes.append(f"Leaving out {counted(n_old, 'event')} of the base's own types, with any attributes.")
     new_types = sorted({event["type"] for event in _events_in([*train, *dev])} - old_types)
     for record in [*train, *dev]:
         if "events" in record:
             record["events"] = [event for event in record["events"] if event["type"] not in old_types]
             covered = record.setdefault("annotated", {}).get("types", new_types)
             record["annotated"]["types"] = [label for label in covered if label not in old_types]
+    if dev and not _events_in(dev):
+        raise RpeeError("The dev data has none of the new types. Label them there too, or leave out --dev.")
     return notes
 
 
@@ -105,20 +116,34 @@ class Extender(Trainer):
         new_types = {event["type"] for event in self.events} - old_types
         new_schema = {label: roles for label, roles in (schema or {}).items() if label not in old_types}
         if new_types:
-            for pipe in components_of(self.nlp, AttributeClassifier):
-                for label in sorted({*new_schema, *new_types}):
-                    pipe.add_label(label)
+            self._extend_realis(sorted({*new_schema, *new_types}))
+            if polysemy.META_KEY in self.nlp.meta:
+                words = {*self.nlp.meta[polysemy.META_KEY], *polysemy.polysemous_words(self.events)}
+                self.nlp.meta[polysemy.META_KEY] = sorted(words)
             for factory in (SESA, TRIGGERS, ARGUMENTS):
                 self._add(factory, new_schema)
         if self.phases.attributes and learnable(values_in(self.events)):
-            self._add(ATTRIBUTES, new_schema if new_types else {label: [] for label in sorted(old_types)})
+            judged = judged_by(self.nlp)
+            pipe = self._add(
+                ATTRIBUTES, new_schema if new_types else {label: [] for label in sorted(old_types)}
+            )
+            for pair in judged:
+                cast(AttributeClassifier, pipe).leave(*pair)
         if not new_types:  # attributes learn nothing from a sentence without events
             self.examples = [eg for eg in self.examples if stored_events(eg.reference)]
         if not self._added:
             raise RpeeError("The training part of the corpus has nothing that the base lacks. Give --dev.")
         self._encode_once()
 
-    def _add(self, factory: str, schema: Schema) -> None:
+    def _extend_realis(self, new_types: list[str]) -> None:
+        for name, pipe in self.nlp.pipeline:
+            if isinstance(pipe, AttributeClassifier) and REALIS in pipe.attributes:
+                pipe.take_schema({label: [] for label in new_types})
+                if pipe.types is not None:
+                    pipe.types = self.nlp.get_pipe_config(name)["types"] = [*pipe.types, *new_types]
+                return
+
+    def _add(self, factory: str, schema: Schema) -> HeadPipe:
         names = (factory if number == 1 else f"{factory}_{number}" for number in count(1))
         name = next(name for name in names if name not in self.nlp.component_names)
         config = self.recipe.config.interpolate()["components"][factory]
@@ -131,6 +156,7 @@ class Extender(Trainer):
         pipe.initialize(lambda: self.examples)
         start_from(pipe, elders)
         self._added.append(name)
+        return pipe
 
     def _encode_once(self) -> None:
         to_device(self.nlp, self.device)

@@ -31,6 +31,7 @@ from .thresholds import tune_thresholds
 
 ENCODER, SESA, TRIGGERS, ARGUMENTS = "rpee_encoder", "sesa_classifier", "rpee_triggers", "rpee_arguments"
 ATTRIBUTES = "rpee_attributes"
+LAST_STEP = "rpee_step"  # the key in a pipeline's meta that says which step may follow
 HEADS = (SESA, TRIGGERS, ARGUMENTS, ATTRIBUTES)
 _MAX_STRETCH = 6  # how many times its epochs a small corpus may be given to reach `min_steps`
 
@@ -53,6 +54,19 @@ class Phase:
     weights: dict[str, float]  # of the scores that choose the best step
     gold_triggers: bool = False
     publishes: bool = True
+
+
+def plan_steps(nlp: Language, examples: Sequence[Example], epochs: float) -> tuple[int, int]:
+    """A phase's steps, and the steps between evaluations, from the size of the corpus."""
+    settings, phases = training_settings(nlp), phases_of(nlp)
+    per_epoch = sum(1 for _ in settings["batcher"](examples))
+    if settings["max_epochs"] > 0:
+        epochs = settings["max_epochs"] * min(1.0, epochs / phases.epochs)
+    else:
+        epochs *= min(_MAX_STRETCH, max(1.0, phases.min_steps / (per_epoch * phases.epochs)))
+    steps = min(math.ceil(epochs * per_epoch), settings["max_steps"] or math.inf)
+    frequency = max(per_epoch, math.ceil(steps / phases.evaluations))
+    return int(steps), settings["eval_frequency"] or frequency
 
 
 class Trainer:
@@ -85,7 +99,7 @@ class Trainer:
         return [name for name in HEADS if name in self.nlp.pipe_names]
 
     def initialize(self, schema: Schema | None = None) -> None:
-        if not (self.phases.attributes and learnable(values_in(self.events))):
+        if ATTRIBUTES in self.heads and not (self.phases.attributes and learnable(values_in(self.events))):
             self.nlp.remove_pipe(ATTRIBUTES)
             for key in ("attr_macro_f", "attr_acc", "attr_per_value"):
                 del self.nlp.config["training"]["score_weights"][key]
@@ -129,7 +143,9 @@ class Trainer:
             self.nlp.meta["performance"] = tune_thresholds(self.nlp, self.dev, only=tuned)
         # `spacy train` cannot derive these, so the saved config states them.
         training = self.recipe.config["training"]
-        training["max_steps"], training["eval_frequency"] = self._plan(self.phases.epochs)
+        training["max_steps"], training["eval_frequency"] = plan_steps(
+            self.recipe, self.examples, self.phases.epochs
+        )
 
     def publish(self) -> None:
         with whole_folder(self.output, "pipeline") as draft:
@@ -140,7 +156,7 @@ class Trainer:
         """Train the phase's learners, and leave them at their best step."""
         to_device(self.nlp, self.device)
         note_lengths(self.nlp, self.examples)
-        steps, frequency = self._plan(phase.epochs)
+        steps, frequency = plan_steps(self.recipe, self.examples, phase.epochs)
         settings = training_settings(self.recipe, steps=steps)
         fix_random_seed(settings["seed"])
         idle = [name for name in self.nlp.pipe_names if name not in phase.learners]
@@ -172,18 +188,6 @@ class Trainer:
     def _unscored(self, learners: Sequence[str]) -> list[str]:
         """The components to leave out while the learners are scored."""
         return [name for name in self.heads if name not in learners]
-
-    def _plan(self, epochs: float) -> tuple[int, int]:
-        """The phase's steps, and the steps between evaluations, from the size of the corpus."""
-        settings = training_settings(self.recipe)
-        per_epoch = sum(1 for _ in settings["batcher"](self.examples))
-        if settings["max_epochs"] > 0:
-            epochs = settings["max_epochs"] * min(1.0, epochs / self.phases.epochs)
-        else:
-            epochs *= min(_MAX_STRETCH, max(1.0, self.phases.min_steps / (per_epoch * self.phases.epochs)))
-        steps = min(math.ceil(epochs * per_epoch), settings["max_steps"] or math.inf)
-        frequency = max(per_epoch, math.ceil(steps / self.phases.evaluations))
-        return int(steps), settings["eval_frequency"] or frequency
 
     def _batches(self, batcher: Any) -> Iterator[list[Example]]:
         while True:

@@ -4,7 +4,8 @@ import pytest
 import spacy
 import srsly
 
-from spacy_rpee import from_record
+from spacy_rpee import choose, from_record
+from spacy_rpee.loading import judged_by
 from spacy_rpee.models.encoder import SentenceEncoder
 from tests.support import JUDGED, RECORDS, TEXTS, event, plain
 
@@ -154,6 +155,8 @@ def test_attributes_join_a_base_that_has_none(train, overfitted, overfitted_fold
     ("records", "options", "message"),
     [
         (JUDGED, [], "has every type and attribute"),
+        ([{**NEW[0], "annotated": {"types": ["Sale"]}}], [], "No record is complete for the type 'Sink'"),
+        ([{"text": "a", "events": [event("sale", "a")]}], [], "only in case"),
         (NEW, ["--preset", "fast"], "brings its own encoder"),
         (NEW, ["--set", "components.rpee_encoder.model.window=9"], "only new heads learn"),
     ],
@@ -161,3 +164,45 @@ def test_attributes_join_a_base_that_has_none(train, overfitted, overfitted_fold
 def test_what_a_base_cannot_do_is_refused(train, judging_folder, tmp_path, records, options, message):
     assert message in train(records, "--base", judging_folder, *options)[0]
     assert not (tmp_path / "model").exists()
+
+
+def sinkings(**by_text):
+    return [
+        {"text": f"{text} sank.", "events": [{**event("Sink", "sank"), "attributes": own}]}
+        for text, own in by_text.items()
+    ]
+
+
+def test_new_types_get_their_own_attributes_and_the_bases_realis(train, run_rpee, judging_folder, tmp_path):
+    base = spacy.load(judging_folder)
+    choose(base, types=["Sale"])
+    base.to_disk(tmp_path / "base")
+    records = sinkings(Holt={"Hostile": True}, Mira={"Hostile": False})
+    assert train(records, "--base", tmp_path / "base", "--set", "training.max_steps=1")[0] == 0
+    assert judged_by(spacy.load(tmp_path / "model")) == {
+        (label, name) for label in ("Sale", "Sink") for name in ("Hostile", "realis")
+    }
+    step = ["--step", "thresholds", "--from", tmp_path / "model", "--output", tmp_path / "again"]
+    assert "goes on from a folder" in run_rpee("train", tmp_path / "gold.jsonl", *step)[0]
+
+
+def test_actual_only_waits_until_every_type_is_judged(train, run_rpee, overfitted_folder, tmp_path):
+    records = sinkings(Holt={"realis": "actual"}, Mira={"realis": "other"})
+    assert train(records, "--base", overfitted_folder, "--set", "training.max_steps=1")[0] == 0
+    extract = ["extract", tmp_path / "gold.jsonl", "--actual-only", "--model"]
+    assert "Attack" in run_rpee(*extract, tmp_path / "model")[0]
+    assert run_rpee(*extract, tmp_path / "model", "--types", "Sink")[0] == 0
+    assert (
+        train(JUDGED, "--base", tmp_path / "model", "--set", "training.max_steps=1", output="whole")[0] == 0
+    )
+    assert ("Sink", "realis") not in spacy.load(tmp_path / "whole").get_pipe("rpee_attributes_2").judged
+    assert run_rpee(*extract, tmp_path / "whole")[0] == 0
+
+
+def test_dev_data_without_the_new_types_is_refused(run_rpee, judging_folder, tmp_path):
+    srsly.write_jsonl(new := tmp_path / "new.jsonl", NEW)
+    srsly.write_jsonl(old := tmp_path / "old.jsonl", RECORDS)
+    status, _, _ = run_rpee(
+        "train", new, "--dev", old, "--base", judging_folder, "--output", tmp_path / "model"
+    )
+    assert "none of the new types" in status

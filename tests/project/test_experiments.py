@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -126,6 +127,7 @@ def test_rounded_products_are_those_of_bfloat16():
             torch.testing.assert_close(layer(inputs), real)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="peak memory is read as on Unix")
 def test_the_benchmark_measures_everything(judging_folder, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(benchmark, "_apart", lambda _, function, *arguments: function(*arguments))
     srsly.write_jsonl(gold := tmp_path / "gold.jsonl", JUDGED)
