@@ -11,7 +11,7 @@ sample: $(VENV)/installed
 	$(BIN)/python -m spacy project run all
 
 test: $(VENV)/installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

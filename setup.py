@@ -41,6 +41,7 @@ setup(
             "pyarrow",
             "pyspark[sql]>=4.1",
             "pytest",
+            "pytest-xdist",
             "ray[data]>=2.61",
             "ruff",
         ],

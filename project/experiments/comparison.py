@@ -37,7 +37,7 @@ def compare(study: Study, *, jobs: int, limit: int | None) -> None:
     ]
     publish(f"compare {study.name}", markdown(["System", *_COLUMNS], rows))
     if cues and ours and (baseline := _per_value(cues)) and (found := _per_value(ours)):
-        rows = [
+        by_value = [
             [
                 f"`{label}`",
                 found[label]["gold"],
@@ -46,7 +46,7 @@ def compare(study: Study, *, jobs: int, limit: int | None) -> None:
             for label in baseline
             if label in found
         ]
-        publish(f"attributes {study.name}", markdown(["Value", "Events", "Cue words", "Ours"], rows))
+        publish(f"attributes {study.name}", markdown(["Value", "Events", "Cue words", "Ours"], by_value))
 
 
 def _per_value(result: Result) -> dict[str, dict[str, float]]:

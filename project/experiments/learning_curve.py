@@ -13,13 +13,17 @@ from spacy_rpee import RpeeError
 from spacy_rpee.cli.train import train
 from spacy_rpee.errors import suggest
 from spacy_rpee.extraction.model import checksum_of_pipeline
-from spacy_rpee.loading import load_pipeline
+from spacy_rpee.loading import components_of, load_pipeline
+from spacy_rpee.models.encoder import shim_of
+from spacy_rpee.pipeline.encoder import Encoder
 from spacy_rpee.records import Record
 from spacy_rpee.training.corpus import labelled_docs
 from spacy_rpee.writing import whole_file
 
 _COLUMNS = ("TC", "AC+", "AC+, gold triggers")
 _SHARE_WITH_EVENTS = 0.75
+# By encoder and text. Runs on one base share its encoder, and the test set is slow to encode.
+_STATES: dict[str, dict[str, dict]] = {}
 
 
 def learning_curve(
@@ -29,7 +33,7 @@ def learning_curve(
     for label in set(types) - known:
         raise RpeeError(f"{study.corpus} has no type {label!r}. {suggest(label, known)}")
     checksum = checksum_of_pipeline(load_pipeline(base, device="cpu"))
-    starts = {"added": {"base": base, "checksum": checksum}, "from nothing": {"base": None}}
+    starts: dict[str, dict] = {"added": {"base": base, "checksum": checksum}, "from nothing": {"base": None}}
     runs = [
         Run(f"{' '.join(types)}, {size}, {name}", few_shot, options={**start, "types": types, "size": size})
         for size in sizes
@@ -63,10 +67,15 @@ def few_shot(study: Study, run: Run) -> Result:
         train([sample], study.folder(run), preset=study.preset, assignments=settings, device=study.device)  # type: ignore[arg-type]
     minutes = (monotonic() - start) / 60
     nlp = load_pipeline(study.folder(run), device=study.device, precision="float32")
-    return {
-        "minutes": minutes,
-        **scores_on(nlp, labelled_docs(nlp, _only(study.records("test"), types)), "test"),
-    }
+    test = labelled_docs(nlp, _only(study.records("test"), types))
+    known = (
+        _STATES.setdefault(shim_of(next(components_of(nlp, Encoder)).model).spec["id"], {}) if base else {}
+    )
+    for doc in test:
+        doc.user_data.update(known.get(doc.text, {}))
+    scores = scores_on(nlp, test, "test")
+    known.update({doc.text: doc.user_data for doc in test})
+    return {"minutes": minutes, **scores}
 
 
 def _only(records: Sequence[Record], types: Sequence[str]) -> list[Record]:

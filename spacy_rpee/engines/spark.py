@@ -45,7 +45,7 @@ def extract_events(
         return _run_task(choice, texts)
 
     text = col(f"`{field.name.replace('`', '``')}`").cast("string")
-    result = arrow_udf(rpee, from_arrow_type(RESULT))(text)
+    result = arrow_udf(rpee, from_arrow_type(RESULT))(text)  # type: ignore[call-overload]
     # Spark would run a plain column a second time for a later filter on it. A generator runs once, and
     # filters on the other columns still move ahead of it.
     return df.select("*", inline(array(result)).alias(events_column, error_column))

@@ -54,7 +54,9 @@ def add_attributes(record: Record, twins: list[Twin], ledger: Ledger) -> None:
 
 
 def _twin(event: Any, text: str) -> Twin:
-    attributes = {name: name in event and event[name]["value"] is True for name in ("Negated", "Speculated")}
+    attributes: dict[str, Any] = {
+        name: name in event and event[name]["value"] is True for name in ("Negated", "Speculated")
+    }
     # It is marked wherever the text states it. Left out, it would be unknown, and a model would guess one.
     severity = event["Severity"]["value"] if "Severity" in event else None
     attributes["Severity"] = severity if isinstance(severity, str) else "Unstated"

@@ -10,7 +10,8 @@ _TOKENS_PER_BATCH = 16_000
 
 
 def _batches(stream: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
-    batch, tokens = [], 0
+    batch: list[Doc] = []
+    tokens = 0
     for doc in stream:
         if batch and len(doc) >= _TOKENS_PER_BATCH:
             yield batch
