@@ -25,7 +25,10 @@ def test_widened_spans_are_told_once():
 
 
 def test_arguments_that_cannot_be_learnt():
-    (warning,) = training_warnings([*CLEAN, sale("Orvex came. It bought a tug.")], DEV)
+    corpus = [*CLEAN, sale("Orvex came. It bought a tug.")]
+    assert training_warnings(corpus, DEV, context=1) == []
+    warning, advice = training_warnings(corpus, DEV)
+    assert "context_sentences=1 to reach 1 argument" in advice
     assert "1 training argument, which caps recall at 83.3%: 1 outside the trigger's sentence" in warning
 
 
