@@ -6,7 +6,8 @@ from typing import Any
 from spacy.tokens import Doc
 
 # Every token's state is held until its batch is done, so counting docs alone does not bound memory.
-_TOKENS_PER_BATCH = 16_000
+# Several components each hold a batch at once.
+_TOKENS_PER_BATCH = 5_000
 
 
 def _batches(stream: Iterable[Doc], size: int) -> Iterator[list[Doc]]:

@@ -323,7 +323,7 @@ def test_long_docs_are_not_all_held_at_once(overfitted):
     def texts():
         for number in range(50):
             taken.append(number)
-            yield "fine. " * 4500
+            yield "fine. " * 1500
 
     next(overfitted.pipe(texts(), batch_size=50))
     assert len(taken) == 2
