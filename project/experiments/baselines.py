@@ -16,10 +16,10 @@ from thinc.api import Adam, fix_random_seed
 
 from spacy_rpee.cli.options import messages
 from spacy_rpee.docs import example_of
+from spacy_rpee.nn.memory import keep_freed_memory
 from spacy_rpee.scoring import count_examples
 from spacy_rpee.training.config import create_pipeline, phases_of, training_settings
 from spacy_rpee.training.corpus import labelled_docs, sentence_examples
-from spacy_rpee.training.memory import keep_freed_memory
 from spacy_rpee.training.phases import plan_steps
 from spacy_rpee.training.thresholds import GRID
 

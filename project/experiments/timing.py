@@ -17,12 +17,12 @@ from thinc.api import Adam
 
 from spacy_rpee.loading import components_of, load_pipeline
 from spacy_rpee.models.encoder import shim_of
+from spacy_rpee.nn.memory import keep_freed_memory
 from spacy_rpee.pipeline.attributes import AttributeClassifier
 from spacy_rpee.pipeline.encoder import Encoder
 from spacy_rpee.records import Record
 from spacy_rpee.training.config import create_pipeline, training_settings
 from spacy_rpee.training.corpus import labelled_docs, note_lengths, sentence_examples
-from spacy_rpee.training.memory import keep_freed_memory
 
 _BARE_BATCH = 32
 _LATENCY_SENTENCES = 15

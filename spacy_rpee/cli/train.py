@@ -56,11 +56,11 @@ def train(
     """Train a pipeline on labelled events."""
     from ..inspection import training_warnings
     from ..loading import load_event_pipeline, resolve_device
+    from ..nn.memory import keep_freed_memory
     from ..pipeline.arguments import ArgumentExtractor
     from ..training.config import create_pipeline, parse_settings, training_settings
     from ..training.corpus import check_covered, context_of, hold_out, labelled_docs, read_labelled
     from ..training.extension import Extender, keep_what_is_new, load_base, recipe_for
-    from ..training.memory import keep_freed_memory
     from ..training.phases import ARGUMENTS, LAST_STEP, Trainer
     from .reports import TrainingProgress, summary
 

@@ -11,10 +11,13 @@ from torch import Tensor, nn
 
 from .frozen import FrozenLayers
 from .heads import States
+from .memory import return_freed_memory
 from .merged import MergedCopy
 from .passes import Budget, plan_passes
 from .pieces import Pieces, PieceTokenizer, Sentence, Window, plan_windows
 from .precision import has_bfloat16, prediction_type
+
+_PIECES_BETWEEN_TRIMS = 2048
 
 
 class SentenceEncoder(nn.Module):
@@ -35,6 +38,7 @@ class SentenceEncoder(nn.Module):
         self.allows_bfloat16 = bfloat16
         self.precision = precision
         self.merged = MergedCopy()
+        self._pieces_since_trim = 0
         self.frozen = FrozenLayers(transformer, frozen_layers)
         self.width: int = transformer.config.hidden_size
         # RoBERTa's first two positions are not usable.
@@ -86,6 +90,8 @@ class SentenceEncoder(nn.Module):
                 sources.append(pieces[sentence].first[first_word:end_word] + shift)
             tokens[self._indices(rows)] = hidden.flatten(0, 1)[self._indices(sources)]
             sums.index_add_(0, self._indices([[window.sentence for window in batch]]), hidden[:, 0])
+            if not learning:
+                self._trim_after(ids.size)
         n_windows = torch.bincount(self._indices([[window.sentence for window in windows]]))
         return States(
             tokens=tokens,
@@ -127,6 +133,12 @@ class SentenceEncoder(nn.Module):
                 attention_mask=torch.from_numpy(mask).to(self.device),
             )
         return output.last_hidden_state.float()
+
+    def _trim_after(self, n_pieces: int) -> None:
+        self._pieces_since_trim += n_pieces
+        if self._pieces_since_trim >= _PIECES_BETWEEN_TRIMS:
+            self._pieces_since_trim = 0
+            return_freed_memory()
 
     def _indices(self, parts: Sequence[Any]) -> Tensor:
         return torch.from_numpy(numpy.concatenate([[], *parts]).astype("int64")).to(self.device)

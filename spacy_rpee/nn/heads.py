@@ -1,6 +1,6 @@
 """The classifiers on top of the encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -10,7 +10,7 @@ from .reward_penalty import SingleFactor, positive_shares, total_loss
 
 # Nearly every decision is "no". Starting there keeps the first steps from flattening the encoder.
 _INITIAL_LOGIT = -5.0
-_ROWS_AT_ONCE = 4096  # a book's hidden layer would not fit in memory
+_ROWS_AT_ONCE = 2048  # a book's hidden layer would not fit in memory
 _EMBEDDING_SCALE = 0.3
 _DISTANCE_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 13, 17, 24, 32)
 
@@ -41,6 +41,13 @@ class Head(nn.Module):
 
     def classify(self, hidden: Tensor) -> Tensor:
         return self.output(self.dropout(torch.relu(hidden)))
+
+    def classify_in_parts(self, hidden_of: Callable[[Tensor], Tensor], items: Tensor) -> Tensor:
+        # Joining the parts afterwards would leave each one pinning freed memory around it.
+        logits = torch.empty(len(items), self.output.out_features, device=items.device)
+        for index, part in enumerate(items.split(_ROWS_AT_ONCE)):
+            logits[index * _ROWS_AT_ONCE :][: len(part)] = self.classify(hidden_of(part))
+        return logits
 
     def loss(self, logits: Tensor, *, targets: Tensor, known: Tensor) -> Tensor:
         return total_loss(logits, targets=targets, known=known, form=self.form, shares=self.shares)
@@ -113,8 +120,8 @@ class TriggerHead(Head):
 
     def forward(self, states: States) -> Tensor:
         """Returns logits (tokens, types)."""
-        parts = torch.arange(len(states.tokens), device=states.tokens.device).split(_ROWS_AT_ONCE)
-        return torch.cat([self.classify(self.representation(states, rows)) for rows in parts])
+        rows = torch.arange(len(states.tokens), device=states.tokens.device)
+        return self.classify_in_parts(lambda part: self.representation(states, part), rows)
 
 
 class Distance(nn.Embedding):
@@ -176,8 +183,8 @@ class ArgumentHead(Head):
         """
         first = triggers[:, 0]
         of_event = self.trigger(states.tokens[first]) + self.event_type(types) if self.use_trigger else None
-        logits = []
-        for part in pairs.split(_ROWS_AT_ONCE):
+
+        def hidden_of(part: Tensor) -> Tensor:
             event, token = part.unbind(1)
             hidden = self.representation(states, token)
             if of_event is not None:
@@ -185,8 +192,9 @@ class ArgumentHead(Head):
             if reach := self.context_sentences:
                 offset = states.sentence_of[token] - states.sentence_of[first[event]]
                 hidden = hidden + self.sentence_offset(offset + reach)
-            logits.append(self.classify(hidden))
-        return torch.cat(logits).unflatten(1, (-1, 2))[:, : self.n_roles]
+            return hidden
+
+        return self.classify_in_parts(hidden_of, pairs).unflatten(1, (-1, 2))[:, : self.n_roles]
 
 
 class AttributeHead(Head):
@@ -213,9 +221,11 @@ class AttributeHead(Head):
         """
         own, question = self.trigger(self.dropout(states.tokens[triggers[:, 0]])).chunk(2, dim=1)
         strongest = torch.zeros_like(own)
+        # Gradients need a copy for each part. On a long doc that would take quadratic time.
+        reduce: Callable = Tensor.scatter_reduce if torch.is_grad_enabled() else Tensor.scatter_reduce_
         for part in pairs.split(_ROWS_AT_ONCE):
             event, token = part.unbind(1)
             features = self.representation(states, token) + question[event]
             features = features + self.distance.between(token, triggers[event])
-            strongest = strongest.scatter_reduce(0, event[:, None].expand_as(features), features, "amax")
+            strongest = reduce(strongest, 0, event[:, None].expand_as(features), features, "amax")
         return self.classify(own + self.cues(self.dropout(strongest)))
