@@ -153,4 +153,4 @@ def _digest(value: Any) -> str:
 
 
 def _rounded(value: Any) -> Any:
-    return json.loads(json.dumps(value), parse_float=lambda number: round(float(number), 4))
+    return json.loads(json.dumps(value), parse_float=lambda number: round(float(number), 6))

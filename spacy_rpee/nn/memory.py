@@ -13,7 +13,7 @@ def _glibc() -> ctypes.CDLL | None:
 
 
 def keep_freed_memory() -> None:
-    """For training: do not hand every large tensor back to the kernel, only to fault it in again next step."""
+    """For training: do not hand each large tensor back to the kernel, only to fault it in again."""
     if libc := _glibc():
         libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
         libc.mallopt(_M_MMAP_THRESHOLD, 1 << 25)
