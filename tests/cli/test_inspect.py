@@ -113,7 +113,7 @@ def test_train_warns_before_it_starts(records, warns, monkeypatch):
     def stop(*_, **__):
         raise RpeeError("training began")
 
-    monkeypatch.setattr("spacy_rpee.training.phases.Trainer", stop)
+    monkeypatch.setattr("spacy_rpee.training.phases.Trainer.__init__", stop)
     dev = save("dev.jsonl", [record("Ana fired.", "Attack", "fired")])
     result = CliRunner().invoke(app, ["train", save("train.jsonl", records), "--dev", dev, "-o", "model"])
     assert str(result.exception) == "training began"

@@ -55,11 +55,15 @@ def test_a_killed_worker_is_an_error_and_the_run_resumes(extract, save, forked, 
     assert Path("b.jsonl").read_text() == expected
 
 
-def test_ctrl_c_does_not_wait_for_workers(extract, save, forked, monkeypatch):
+def test_ctrl_c_does_not_wait_for_workers(extract, save, forked, monkeypatch, request):
+    # A job that a shell starts in the background ignores Ctrl-C, and this test would never end.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+
     def ctrl_c():
         os.kill(os.getpid(), signal.SIGINT)
         os.kill(os.getppid(), signal.SIGINT)
-        signal.pause()
+        time.sleep(120)
 
     do_in_worker(monkeypatch, "last", ctrl_c)
     result = extract(save("a.csv", ROWS), "-o", "b.jsonl", "--processes", "2")
