@@ -7,6 +7,7 @@ from typing import Any
 
 import spacy
 from ours import overall
+from spacy.language import Language
 from spacy.matcher import PhraseMatcher
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -25,6 +26,7 @@ from spacy_rpee.training.thresholds import GRID
 
 _USUAL_RATE = 5e-5  # spaCy's own for a transformer, for when ours is the rate of adapters
 _WARM_UP = 0.06
+_INITIAL_LOGIT = -7.0
 
 
 def word_list(study: Study, run: Run) -> Result:
@@ -66,6 +68,7 @@ def spancat(study: Study, run: Run) -> Result:
     train, dev, test = (labelled_docs(nlp, study.records(split)) for split in SPLITS)
     examples = span_examples(nlp, (eg.reference for eg in sentence_examples(train)))
     nlp.initialize(lambda: examples)
+    _start_at_no(nlp)
 
     steps, _ = plan_steps(ours, examples, phases_of(ours).epochs)
     batches = list(islice((batch for _ in count() for batch in settings["batcher"](examples)), steps))
@@ -89,6 +92,13 @@ def spancat(study: Study, run: Run) -> Result:
         for doc in nlp.pipe((eg.predicted for eg in part), batch_size=8):
             doc._.trf_data = None
     return _at_best_threshold(scored[0], scored[1], spans_to_events)
+
+
+def _start_at_no(nlp: Language) -> None:
+    """As our heads do. From spancat's own 0.5, the first steps flatten the encoder and it finds nothing."""
+    scorer = nlp.get_pipe("spancat").model.get_ref("scorer")  # type: ignore[attr-defined]
+    (linear,) = (layer for layer in scorer.walk() if layer.has_param("b"))
+    linear.get_param("b")[:] = _INITIAL_LOGIT
 
 
 def _at_best_threshold(

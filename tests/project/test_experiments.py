@@ -17,6 +17,7 @@ with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(Path(__file__).parents[2] / "project" / "experiments")
     import ablation
     import agreement
+    import baselines
     import benchmark
     import comparison
     import cues
@@ -85,6 +86,14 @@ def test_compare_scores_both_baselines_and_the_attributes(study, capsys):
     assert "| Trigger word list | 100.0 |" in table
     assert "| `spancat` on the same encoder |" in table and "| Ours, `fast` |" in table
     assert "| `realis=negated` | 2 | 100.0 |" in table
+
+
+def test_the_spancat_baseline_can_learn(study):
+    settings = (
+        "training.optimizer.learn_rate=0.05; components.rpee_encoder.model.lr_scale=0.05; phases.epochs=10"
+    )
+    result = baselines.spancat(replace(study, settings=settings), studies.Run("spancat", baselines.spancat))
+    assert result["test"]["trig_c_f"] == 1
 
 
 def test_cue_words_are_chosen_for_what_they_tell():
