@@ -12,11 +12,12 @@ from spacy.matcher import PhraseMatcher
 from spacy.tokens import Doc
 from spacy.training import Example
 from stock import span_examples, spans_to_events, stock_pipeline
-from study import SPLITS, Result, Run, Study
+from study import Result, Run, Study
 from thinc.api import Adam, fix_random_seed
 
 from spacy_rpee.cli.options import messages
 from spacy_rpee.docs import example_of
+from spacy_rpee.formats.folders import SPLITS
 from spacy_rpee.nn.memory import keep_freed_memory
 from spacy_rpee.scoring import count_examples
 from spacy_rpee.training.config import create_pipeline, phases_of, training_settings

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import spacy
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc
-from study import SPLITS, Result, Run, Study
+from study import Result, Run, Study
 
 from spacy_rpee.attribute_scoring import value_label
 from spacy_rpee.attributes import attributes_for_training
+from spacy_rpee.formats.folders import SPLITS
 from spacy_rpee.pipeline.attributes import learnable, values_in
 from spacy_rpee.training.corpus import labelled_docs
 
