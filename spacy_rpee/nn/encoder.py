@@ -1,7 +1,8 @@
 """A transformer that turns sentences of any length into token states and sentence states."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 import numpy
@@ -76,13 +77,14 @@ class SentenceEncoder(nn.Module):
         sums = torch.zeros(len(sentences), self.width, device=self.device)
         learning = torch.is_grad_enabled()
         dtype = self.training_type if learning else self.prediction_type
-        transformer = self.transformer if learning else self.for_prediction()
+        run = partial(self._run, self.transformer if learning else self.for_prediction(), dtype)
+        remembers = learning and self.training and visible is None
         lengths = [window.end - window.start + n_special for window in windows]
         budget = Budget.of(self.device, dtype, training=learning)
         for indices, length in plan_passes(lengths, budget, limit=self.window):
             batch = [windows[index] for index in indices]
             ids, mask = self._inputs(batch, length, pieces, shown)
-            hidden = self._run(transformer, ids, mask, dtype=dtype, remember=self.training and shown is None)
+            hidden = self.frozen.run(run, ids, mask) if remembers else run(ids, mask)
             rows, sources = [], []
             for index, (sentence, start, _, first_word, end_word) in enumerate(batch):
                 rows.append(first_rows[sentence] + numpy.arange(first_word, end_word))
@@ -117,17 +119,9 @@ class SentenceEncoder(nn.Module):
                 mask[index, 0] = 1
         return ids, mask
 
-    def _run(
-        self, transformer: nn.Module, ids: NDArray, mask: NDArray, *, dtype: torch.dtype, remember: bool
-    ) -> Tensor:
+    def _run(self, transformer: nn.Module, dtype: torch.dtype, ids: NDArray, mask: NDArray) -> Tensor:
         """Returns the last layer's states (windows, pieces, width)."""
-        shortcut: AbstractContextManager = nullcontext()
-        if remember:
-            lengths = mask.sum(axis=1).tolist()
-            keys = [row[:length].tobytes() for row, length in zip(ids, lengths, strict=True)]
-            shortcut = self.frozen.remembered(keys, lengths)
-        mixed = nullcontext() if dtype == torch.float32 else torch.autocast(self.device.type, dtype=dtype)
-        with shortcut, mixed:
+        with nullcontext() if dtype == torch.float32 else torch.autocast(self.device.type, dtype=dtype):
             output = transformer(
                 input_ids=torch.from_numpy(ids).to(self.device),
                 attention_mask=torch.from_numpy(mask).to(self.device),

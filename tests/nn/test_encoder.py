@@ -86,6 +86,21 @@ def test_remembered_frozen_layers_give_the_same_states_without_running(tiny):
     assert learners == {"1"}
 
 
+@pytest.mark.parametrize("room", [0, 1 << 20])
+def test_only_new_sentences_go_through_the_frozen_layers(tiny, monkeypatch, room):
+    monkeypatch.setattr("spacy_rpee.nn.frozen._MAX_BYTES", room)
+    module, old, new = module_of(tiny, frozen_layers=1), sentence("fine"), sentence("orvex bought it")
+    expected = module.eval()([old, new]).tokens
+    module.train().transformer.eval()  # without dropout
+    module([old])
+    rows = []
+    module.transformer.encoder.layer[0].register_forward_hook(
+        lambda _, inputs, __: rows.append(len(inputs[0]))
+    )
+    torch.testing.assert_close(module([old, new]).tokens, expected)
+    assert rows == [1 if room else 2]
+
+
 def test_training_uses_bfloat16_only_where_the_device_has_it(tiny, monkeypatch):
     module, batch = module_of(tiny, bfloat16=True), [sentence("orvex bought the barge")]
     seen = []
