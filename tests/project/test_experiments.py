@@ -10,7 +10,7 @@ import pytest
 import srsly
 import torch
 
-from spacy_rpee import formats
+from spacy_rpee import RpeeError, formats
 from tests.support import JUDGED, RECORDS, TEXTS, event
 
 with pytest.MonkeyPatch.context() as patch:
@@ -86,6 +86,24 @@ def test_compare_scores_both_baselines_and_the_attributes(study, capsys):
     assert "| Trigger word list | 100.0 |" in table
     assert "| `spancat` on the same encoder |" in table and "| Ours, `fast` |" in table
     assert "| `realis=negated` | 2 | 100.0 |" in table
+
+
+def test_published_figures_are_set_beside_as_many_splits_as_were_run(study, tmp_path, capsys):
+    line = {"sentence": ["Zorvan", "caused", "rash"], "event": [[[1, 1, "Adverse_event"], [2, 2, "Effect"]]]}
+    (source := tmp_path / "phee").mkdir()
+    for index, split in enumerate(studies.SPLITS):
+        srsly.write_jsonl(source / f"{split}.json", [{"id": f"{index}_1", **line}])
+        for number in range(1, 6):
+            (folder := tmp_path / f"lists/split{number}").mkdir(parents=True, exist_ok=True)
+            (folder / f"{split}.txt").write_text(f"{(index + number) % 3}_1")
+    phee = replace(study, corpus="phee")
+    for made in (1, 2):
+        comparison.compare_published(phee, source, tmp_path / "lists", limit=1)
+        table = capsys.readouterr().out
+        assert f"| Ours, `fast` | {made} | " in table and "| DyGIE++, published | 5 | 70.4 |" in table
+    assert [record["id"] for record in replace(study, corpus="phee-split2").records("test")] == ["1_1"]
+    with pytest.raises(RpeeError, match="are for the corpus phee"):
+        comparison.compare_published(study, source, tmp_path / "lists", limit=0)
 
 
 def test_the_spancat_baseline_can_learn(study):
