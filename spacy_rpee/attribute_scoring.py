@@ -10,6 +10,7 @@ from spacy.training import Example
 from . import storage
 from .attributes import attributes_for_training, is_actual
 from .records import EventRecord, offsets
+from .scoring import score_table
 
 
 def value_label(name: str, value: object) -> str:
@@ -47,10 +48,7 @@ class AttributeScorer:
         }
 
     def scores(self) -> dict[str, Any]:
-        table = {
-            label: {**score.to_dict(), "gold": score.tp + score.fn}
-            for label, score in sorted(self.per_value.items())
-        }
+        table = score_table(self.per_value)
         n_gold = sum(row["gold"] for row in table.values())
         return {
             "attr_acc": sum(score.tp for score in self.per_value.values()) / n_gold if n_gold else None,

@@ -82,7 +82,7 @@ class EventScorer:
         scores = self._report(TRIGGER_METRICS, "trig_per_type", self.per_type)
         for name, score in self.by_polysemy.items():
             if score.tp + score.fn:
-                scores |= {f"{name}_{part}": value for part, value in _prf(score).items()}
+                scores |= {f"{name}_{part}": value for part, value in score.to_dict().items()}
                 scores[f"{name}_gold"] = score.tp + score.fn
         return scores
 
@@ -161,15 +161,14 @@ def _count_by_label(table: dict[str, PRFScore], found: Set[tuple], wanted: Set[t
         score.fn += match not in found
 
 
-def _prf(score: PRFScore) -> dict[str, float]:
-    return {"p": score.precision, "r": score.recall, "f": score.fscore}
-
-
 def _report(totals: dict[str, PRFScore], table_name: str, table: dict[str, PRFScore]) -> dict[str, Any]:
     scores: dict[str, Any] = {
-        f"{name}_{part}": value for name, score in totals.items() for part, value in _prf(score).items()
+        f"{name}_{part}": value for name, score in totals.items() for part, value in score.to_dict().items()
     }
-    scores[table_name] = {
-        label: {**_prf(score), "gold": score.tp + score.fn} for label, score in sorted(table.items())
+    return {**scores, table_name: score_table(table)}
+
+
+def score_table(scores: dict[str, PRFScore]) -> dict[str, dict[str, float]]:
+    return {
+        label: {**score.to_dict(), "gold": score.tp + score.fn} for label, score in sorted(scores.items())
     }
-    return scores

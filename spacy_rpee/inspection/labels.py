@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from .. import storage
 from ..attribute_scoring import value_label
-from ..polysemy import trigger_word
+from ..polysemy import polysemous_words
 
 RARE_BELOW = 5
 
@@ -19,19 +19,17 @@ class Labels:
         self.roles: Counter[str] = Counter()
         self.attributes: Counter[str] = Counter()
         self.roles_by_type: dict[str, Counter[str]] = defaultdict(Counter)
-        self._types_by_word: dict[str, Counter[str]] = defaultdict(Counter)
-        for doc in docs:
-            for event in storage.stored_events(doc):
-                roles = [argument["role"] for argument in event["arguments"]]
-                self.types[event["type"]] += 1
-                self.roles.update(roles)
-                self.attributes.update(value_label(*item) for item in event.get("attributes", {}).items())
-                self.roles_by_type[event["type"]].update(roles)
-                self._types_by_word[trigger_word(event)][event["type"]] += 1
+        self._events = [event for doc in docs for event in storage.stored_events(doc)]
+        for event in self._events:
+            roles = [argument["role"] for argument in event["arguments"]]
+            self.types[event["type"]] += 1
+            self.roles.update(roles)
+            self.attributes.update(value_label(*item) for item in event.get("attributes", {}).items())
+            self.roles_by_type[event["type"]].update(roles)
 
     def polysemous_triggers(self) -> list[dict[str, Any]]:
         """Words that carry several types. First come those where guessing the usual type errs most often."""
-        words = [(word, types) for word, types in self._types_by_word.items() if len(types) > 1]
+        words = list(polysemous_words(self._events).items())
         words.sort(key=lambda item: (max(item[1].values()) - item[1].total(), -item[1].total(), item[0]))
         return [{"trigger": word, "types": commonest_first(types)} for word, types in words]
 

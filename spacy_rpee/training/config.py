@@ -16,6 +16,7 @@ from spacy.util import load_model_from_config, set_dot_to_object
 from thinc.api import Config
 
 from ..errors import RpeeError, suggest
+from ..formats.docbin import blank_pipeline
 
 PRESETS = ("fast", "accurate", "paper")
 ENCODER = "components.rpee_encoder.model"
@@ -77,7 +78,7 @@ def create_pipeline(
     for name in [preset, *["adapters"] * adapters, *["extend"] * extending]:
         _overlay(config, _read(name))
     if lang is not None:
-        _set_language(config, lang)
+        config["nlp"]["lang"] = blank_pipeline(lang).lang
     with _explained():
         # Filling in the defaults makes every setting known, so that a misspelt one can be refused.
         config = load_model_from_config(config, auto_fill=True).config
@@ -113,14 +114,6 @@ def _overlay(config: dict[str, Any], changes: Mapping[str, Any]) -> None:
             _overlay(config.setdefault(key, {}), value)
         else:
             config[key] = value
-
-
-def _set_language(config: Config, lang: str) -> None:
-    try:
-        config["nlp"]["lang"] = spacy.blank(lang).lang
-    except ImportError as error:
-        cause = " ".join(str(error).split())
-        raise RpeeError(f"spaCy cannot tokenize {lang!r} ({cause}). Mend that, or use --lang xx.") from None
 
 
 def _keys(section: Mapping[str, Any], prefix: str = "") -> Iterator[str]:

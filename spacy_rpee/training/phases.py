@@ -103,7 +103,7 @@ class Trainer:
             self.nlp.remove_pipe(ATTRIBUTES)
             for key in ("attr_macro_f", "attr_acc", "attr_per_value"):
                 del self.nlp.config["training"]["score_weights"][key]
-        self.nlp.meta[polysemy.META_KEY] = polysemy.polysemous_words(self.events)
+        self.nlp.meta[polysemy.META_KEY] = sorted(polysemy.polysemous_words(self.events))
         fix_random_seed(training_settings(self.recipe)["seed"])
         for pipe in components_of(self.nlp, HeadPipe):
             pipe.take_schema(schema or {})

@@ -204,7 +204,7 @@ def test_someone_elses_folder_is_not_overwritten(train, tmp_path):
         (["--set", "training.batcher.size=big"], "size"),
         (["--set", "epochs"], "key=value"),
         (["--preset", "quick"], "no preset"),
-        (["--lang", "klingon"], "--lang xx"),
+        (["--lang", "klingon"], "xx for any language"),
         (["--step", "events"], "--from"),
         (["--set", "training.dropout=0.5"], "method.dropout"),
         (["--set", "training.max_steps=-1"], "from 0 up"),
