@@ -21,6 +21,7 @@ def ablate(study: Study, *, seeds: int, jobs: int, limit: int | None) -> None:
         rows = [
             [name, len(own), *(_cell(own, results[FULL_MODEL], split, column) for column in COLUMNS)]
             for name, own in results.items()
+            if own
         ]
         publish(f"ablate {study.name} {split}", markdown(["Variant", "Seeds", *COLUMNS], rows))
 

@@ -65,7 +65,7 @@ def test_each_ablation_changes_only_its_own_part(study):
 def test_runs_resume_and_are_shared_until_the_data_changes(study, capsys):
     ablation.ablate(study, seeds=1, jobs=1, limit=1)
     table = capsys.readouterr().out
-    assert "| Full model | 1 |" in table and "| No type weights | 0 |" in table
+    assert "| Full model | 1 |" in table and "No type weights" not in table
     (first,) = (study.results / study.name).iterdir()
     assert {"sesa_f", "trig_c_polysemous_f"} < set(json.loads(first.read_text())["test"])
 
