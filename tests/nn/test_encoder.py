@@ -101,6 +101,16 @@ def test_only_new_sentences_go_through_the_frozen_layers(tiny, monkeypatch, room
     assert rows == [1 if room else 2]
 
 
+def test_adapters_learn_above_remembered_layers_in_bfloat16(tiny, monkeypatch):
+    monkeypatch.setattr("spacy_rpee.nn.encoder.has_bfloat16", lambda _: True)
+    module = module_of(tiny, frozen_layers=1, adapter_rank=2, bfloat16=True).train()
+    for _ in ("new", "remembered"):
+        module.zero_grad()
+        module([sentence("orvex bought it")]).tokens[:, 0].sum().backward()
+        moved = [name for name, one in module.named_parameters() if one.grad is not None and one.grad.any()]
+        assert moved and all("layer.1." in name and "lora" in name for name in moved)
+
+
 def test_training_uses_bfloat16_only_where_the_device_has_it(tiny, monkeypatch):
     module, batch = module_of(tiny, bfloat16=True), [sentence("orvex bought the barge")]
     seen = []
