@@ -46,7 +46,7 @@ vars:
 
 workflows:
   all: [convert, pretrain, train, tune, evaluate, package]
-  en_rpee: [en_rpee-data, en_rpee-train, en_rpee-realis, en_rpee-score, en_rpee-install]
+  en_rpee: [en_rpee-data, en_rpee-train, en_rpee-score, en_rpee-install]
   ablate: [convert, ablate-runs]
   sweep: [convert, sweep-runs]
   compare: [convert, compare-runs]
@@ -173,31 +173,16 @@ commands:
       - >-
         python -m spacy_rpee train "${vars.work}/en_rpee/data/train.jsonl"
         --dev "${vars.work}/en_rpee/data/dev.jsonl" --schema corpora/schemas/news.json
-        --adapters --device ${vars.device} --output "${vars.work}/en_rpee/events"
-        --set phases.attributes=false
+        --adapters --device ${vars.device} --output "${vars.work}/en_rpee/model"
         --set components.rpee_encoder.model.adapter_rank=16
         --set components.rpee_encoder.model.frozen_layers=6
         --set components.rpee_arguments.max_length=10
         --set components.rpee_arguments.threshold=0.4
         --set components.rpee_arguments.further_threshold=0.9
-        --set method.hidden_width=384
-        --set phases.sesa_epochs=0 --set phases.epochs=3.5 --set phases.evaluations=2
+        --set phases.sesa_epochs=0 --set phases.epochs=3 --set phases.evaluations=2
         --set training.batcher.size=12 --set training.batcher.negative_ratio=null
         --encoder "${vars.encoder}" --set "${vars.settings}"
     deps: ["${vars.work}/en_rpee/data"]
-    outputs: ["${vars.work}/en_rpee/events"]
-
-  - name: en_rpee-realis
-    help: "Add the head that judges realis, leaving the rest as it is"
-    script:
-      - >-
-        python -m spacy_rpee train corpora/news/business.jsonl corpora/news/courts.jsonl
-        corpora/news/politics.jsonl corpora/news/wire.jsonl corpora/news/world.jsonl
-        corpora/sample/train.jsonl corpora/sample/dev.jsonl corpora/sample/test.jsonl
-        corpora/realis/contrasts.jsonl --dev corpora/news/dev.jsonl --dev corpora/realis/dev.jsonl
-        --base "${vars.work}/en_rpee/events" --device ${vars.device} --output "${vars.work}/en_rpee/model"
-        --set phases.epochs=8
-    deps: ["${vars.work}/en_rpee/events", "corpora"]
     outputs: ["${vars.work}/en_rpee/model"]
 
   - name: en_rpee-score

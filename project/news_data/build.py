@@ -23,6 +23,7 @@ from spacy_rpee.records import Record, offsets, spans_of
 from spacy_rpee.schema import Schema, check_against, read_schema, roles_of
 
 WRITTEN_DEV, WRITTEN_TEST = CORPORA / "news" / "dev.jsonl", CORPORA / "news" / "test.jsonl"
+REALIS = CORPORA / "realis"
 # The docs show what the pipeline makes of these, so it must not have seen them.
 EXAMPLES = (
     "In Baghdad, a cameraman died when an American tank fired on the Palestine Hotel.",
@@ -124,13 +125,15 @@ def build(
         split: list(sentences_of((one for _, one in placed), nlp)) for split, placed in splits.items()
     }
 
-    files = {"dev": written([WRITTEN_DEV], schema) + wiki.for_training(sentences["dev"], dropped["dev"])}
+    dev = written([WRITTEN_DEV, REALIS / "dev.jsonl"], schema)
+    files = {"dev": dev + wiki.for_training(sentences["dev"], dropped["dev"])}
     for split, sizes in FRAMENET_HELD_OUT.items():
         name = f"wikievents-{split}"
         files[name] = [wiki.as_published(sentence, dropped[name]) for sentence in sentences[split]]
         files[f"framenet-{split}"] = frames.sample(split, lexicon, **sizes)
-    held_out = chain(*files.values(), written([WRITTEN_TEST], schema))
+    held_out = chain(*files.values(), written([WRITTEN_TEST, REALIS / "test.jsonl"], schema))
 
+    train += written([REALIS / "contrasts.jsonl"], schema)
     lost = dropped["wikievents-train"]
     chosen = wiki.choose(sentences["train"], wikievents_with_events, wikievents_without_events, lost)
     train += wiki.for_training(chosen, lost)

@@ -12,6 +12,7 @@ from thinc.api import noop
 from .. import storage
 from ..docs import example_of
 from ..layout import Layout
+from ..nn.argument_head import SPAN_LENGTHS
 from ..pipeline.arguments import ArgumentExtractor
 from ..pipeline.head import HeadPipe, docs_of
 from ..pipeline.questions import Question
@@ -32,6 +33,10 @@ class _TriggerAwareExtractor(ArgumentExtractor):
     @property
     def context_sentences(self) -> int:
         return self.cfg["context"]
+
+    @property
+    def n_span_lengths(self) -> int:
+        return SPAN_LENGTHS
 
     def _sharing_key(self, question: Question) -> Question:
         return question

@@ -12,7 +12,8 @@ from torch import Tensor
 
 from ..errors import RpeeError
 from ..limits import MAX_CONTEXT_SENTENCES
-from ..nn.heads import ArgumentHead, AttributeHead, Head, SentenceHead, States, TriggerHead
+from ..nn.argument_head import ArgumentHead
+from ..nn.heads import AttributeHead, Head, SentenceHead, States, TriggerHead
 from ..nn.reward_penalty import MultiFactor, SingleFactor
 from .encoder import Encoding, Gradient, shim_of
 from .listener import EncoderListener
@@ -31,11 +32,10 @@ class Query(NamedTuple):
 
 class HeadShim(ModuleShim):
     kind = "head"
-    lr_scale = 1.0
 
-    def __init__(self, create: type[Head], settings: dict[str, Any]) -> None:
+    def __init__(self, create: type[Head], settings: dict[str, Any], lr_scale: float) -> None:
         super().__init__()
-        self.create, self.settings = create, settings
+        self.create, self.settings, self.lr_scale = create, settings, lr_scale
 
     def build(self, sizes: dict[str, Any], encoder_id: str) -> None:
         self.adopt(self.create(**self.settings, **sizes), {"sizes": sizes, "encoder_id": encoder_id})
@@ -116,7 +116,7 @@ def build_triggers(
     )
 
 
-@registry.architectures("spacy_rpee.Arguments.v1")
+@registry.architectures("spacy_rpee.Arguments.v2")
 def build_arguments(
     tok2vec: Model,
     reward_penalty: SingleFactor,
@@ -125,7 +125,11 @@ def build_arguments(
     use_sentence: bool = True,
     use_trigger: bool = True,
     context_sentences: int = 0,
+    reader_width: int = 64,
+    lr_scale: float = 2.0,
 ) -> Model[Query, Tensor]:
+    if min(reader_width, lr_scale) < 0:
+        raise RpeeError("reader_width and lr_scale must be at least 0.")
     if not 0 <= context_sentences <= MAX_CONTEXT_SENTENCES or (context_sentences and not use_trigger):
         raise RpeeError(
             f"context_sentences must be from 0 to {MAX_CONTEXT_SENTENCES}, and needs use_trigger."
@@ -139,7 +143,24 @@ def build_arguments(
         use_sentence=use_sentence,
         use_trigger=use_trigger,
         context_sentences=context_sentences,
+        reader_width=reader_width,
+        lr_scale=lr_scale,
     )
+
+
+@registry.architectures("spacy_rpee.Arguments.v1")
+def build_arguments_without_reader(
+    tok2vec: Model,
+    reward_penalty: SingleFactor,
+    hidden_width: int = 256,
+    dropout: float = 0.1,
+    use_sentence: bool = True,
+    use_trigger: bool = True,
+    context_sentences: int = 0,
+) -> Model[Query, Tensor]:
+    """What the pipelines that were stored by 0.1 and 0.2 name."""
+    settings = hidden_width, dropout, use_sentence, use_trigger, context_sentences
+    return build_arguments(tok2vec, reward_penalty, *settings, reader_width=0, lr_scale=1.0)
 
 
 @registry.architectures("spacy_rpee.Attributes.v1")
@@ -149,10 +170,10 @@ def build_attributes(
     return _wrap(tok2vec, AttributeHead, form=reward_penalty, hidden_width=hidden_width, dropout=dropout)
 
 
-def _wrap(tok2vec: Model, head: type[Head], **settings: Any) -> Model[Query, Tensor]:
+def _wrap(tok2vec: Model, head: type[Head], *, lr_scale: float = 1.0, **settings: Any) -> Model[Query, Tensor]:
     if settings["hidden_width"] < 1 or not 0 <= settings["dropout"] < 1:
         raise RpeeError("hidden_width must be at least 1, and dropout from 0 to below 1.")
-    shim = HeadShim(head, settings)
+    shim = HeadShim(head, settings, lr_scale)
     return Model("rpee_head", _forward, layers=[tok2vec], refs={"tok2vec": tok2vec}, shims=[shim])
 
 

@@ -22,14 +22,23 @@ def _runs(over: NDArray, groups: NDArray) -> tuple[NDArray, NDArray, NDArray]:
     return labels[opens], rows[opens], rows[closes]
 
 
-def decode_triggers(probabilities: NDArray, thresholds: NDArray, *, sentence_of: NDArray) -> list[Found]:
+def decode_triggers(
+    probabilities: NDArray, thresholds: NDArray, *, sentence_of: NDArray, further_odds: float = 1
+) -> list[Found]:
     """Consecutive tokens at or over a type's threshold are one trigger, scored by their mean.
 
-    probabilities is (tokens, types), thresholds (types,) and sentence_of (tokens,).
+    probabilities is (tokens, types), thresholds (types,) and sentence_of (tokens,). But for a type's best
+    token in each sentence, a token needs `further_odds` times the threshold's odds.
     """
+    over = probabilities >= thresholds
+    if further_odds != 1 and over.any():
+        _, first_rows, sentence = numpy.unique(sentence_of, return_index=True, return_inverse=True)
+        is_best = probabilities == numpy.maximum.reduceat(probabilities, first_rows)[sentence]
+        lowered = probabilities / (probabilities + further_odds * (1 - probabilities))
+        over &= is_best | (lowered >= thresholds)
     return [
         Found(int(label), int(first), int(last), float(probabilities[first : last + 1, label].mean()))
-        for label, first, last in zip(*_runs(probabilities >= thresholds, sentence_of), strict=True)
+        for label, first, last in zip(*_runs(over, sentence_of), strict=True)
     ]
 
 
@@ -41,12 +50,17 @@ def _peaks(probabilities: NDArray, thresholds: NDArray, groups: NDArray) -> list
 
 
 def decode_nearest(
-    probabilities: NDArray, thresholds: NDArray, *, event_of: NDArray, max_length: int | None = None
+    probabilities: NDArray,
+    thresholds: NDArray,
+    *,
+    event_of: NDArray,
+    max_length: int | None = None,
+    spans: NDArray | None = None,
 ) -> list[Found]:
     """Each run of tokens gives one head or tail at its peak; a head takes the nearest tail at or after it.
 
     probabilities is (rows, roles, 2), thresholds (roles,) and event_of (rows,). A span's score is the
-    lower of its head's and its tail's.
+    lower of its head's and its tail's, so `spans` goes unused.
     """
     heads, tails = (_peaks(probabilities[..., side], thresholds, event_of) for side in (0, 1))
     found, position = [], 0
@@ -63,21 +77,32 @@ def decode_nearest(
 
 
 def decode_pairs(
-    probabilities: NDArray, thresholds: NDArray, *, event_of: NDArray, max_length: int | None = None
+    probabilities: NDArray,
+    thresholds: NDArray,
+    *,
+    event_of: NDArray,
+    max_length: int | None = None,
+    spans: NDArray | None = None,
 ) -> list[Found]:
-    """Score a head and a tail together by their geometric mean, and take the best spans that do not overlap.
+    """Take the best spans that do not overlap, by the geometric mean of head, tail and the span itself.
 
-    The shapes are those of `decode_nearest`.
+    The shapes are those of `decode_nearest`. `spans` (rows, lengths) has the probability of each span that
+    starts at a row, and its last column stands for all longer ones. Without it, head and tail alone count.
     """
     if not len(event_of):
         return []
     bounds = numpy.flatnonzero(numpy.diff(event_of, prepend=-1, append=-1))
-    at_best = numpy.sqrt(numpy.maximum.reduceat(probabilities, bounds[:-1]).prod(axis=-1))
+    mean = numpy.sqrt if spans is None else numpy.cbrt
+    at_best = mean(numpy.maximum.reduceat(probabilities, bounds[:-1]).prod(axis=-1))
     found = []
     for event, role in numpy.argwhere(at_best >= thresholds).tolist():
-        start = int(bounds[event])
-        heads, tails = probabilities[start : bounds[event + 1], role].T
-        scores = _span_scores(heads, tails, thresholds[role], max_length or len(heads))
+        start, stop = bounds[event : event + 2].tolist()
+        heads, tails = probabilities[start:stop, role].T
+        limits = thresholds[role], max_length or len(heads)
+        if spans is None:
+            scores = _scores_of_ends(heads, tails, *limits)
+        else:
+            scores = _scores_with_spans(heads, tails, spans[start:stop], *limits)
         while scores.any():
             first, last = divmod(int(scores.argmax()), len(heads))
             found.append(Found(role, start + first, start + last, float(scores[first, last])))
@@ -85,8 +110,18 @@ def decode_pairs(
     return found
 
 
-def _span_scores(heads: NDArray, tails: NDArray, threshold: float, max_length: int) -> NDArray:
+def _scores_with_spans(
+    heads: NDArray, tails: NDArray, spans: NDArray, threshold: float, max_length: int
+) -> NDArray:
     """Scores (first, last), with 0 for what cannot be a span."""
+    positions = numpy.arange(len(heads))
+    further = positions - positions[:, None]
+    own = spans[positions[:, None], further.clip(0, spans.shape[1] - 1)]
+    scores = numpy.cbrt(numpy.outer(heads, tails) * own)
+    return scores * ((scores >= threshold) & (further >= 0) & (further < max_length))
+
+
+def _scores_of_ends(heads: NDArray, tails: NDArray, threshold: float, max_length: int) -> NDArray:
     scores = numpy.sqrt(numpy.outer(heads, tails))
     over = scores >= threshold
     positions = numpy.arange(len(heads))

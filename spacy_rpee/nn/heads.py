@@ -1,6 +1,6 @@
 """The classifiers on top of the encoder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -9,9 +9,9 @@ from torch import Tensor, nn
 from .reward_penalty import SingleFactor, positive_shares, total_loss
 
 # Nearly every decision is "no". Starting there keeps the first steps from flattening the encoder.
-_INITIAL_LOGIT = -5.0
-_ROWS_AT_ONCE = 2048  # a book's hidden layer would not fit in memory
-_EMBEDDING_SCALE = 0.3
+INITIAL_LOGIT = -5.0
+ROWS_AT_ONCE = 2048  # a book's hidden layer would not fit in memory
+EMBEDDING_SCALE = 0.3
 _DISTANCE_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 13, 17, 24, 32)
 
 
@@ -22,6 +22,15 @@ class States(NamedTuple):
     sentences: Tensor  # (sentences, width): the paper's S
     sentence_of: Tensor  # (tokens,): an index into `sentences`
     cuts: Tensor  # (tokens,): 1 if the token starts inside a word piece, plus 2 if it ends inside one
+
+
+def joined(parts: Iterable[Tensor], whole: Tensor) -> Tensor:
+    """Fill `whole` with the parts as they come. `torch.cat` would leave each pinning freed memory."""
+    start = 0
+    for part in parts:
+        whole[start : start + len(part)] = part
+        start += len(part)
+    return whole
 
 
 class Head(nn.Module):
@@ -37,17 +46,10 @@ class Head(nn.Module):
         self.register_buffer("shares", shares, persistent=False)
         self.dropout = nn.Dropout(dropout)
         self.output = nn.Linear(hidden_width, n_outputs)
-        nn.init.constant_(self.output.bias, _INITIAL_LOGIT / form.k)
+        nn.init.constant_(self.output.bias, INITIAL_LOGIT / form.k)
 
     def classify(self, hidden: Tensor) -> Tensor:
         return self.output(self.dropout(torch.relu(hidden)))
-
-    def classify_in_parts(self, hidden_of: Callable[[Tensor], Tensor], items: Tensor) -> Tensor:
-        # Joining the parts afterwards would leave each one pinning freed memory around it.
-        logits = torch.empty(len(items), self.output.out_features, device=items.device)
-        for index, part in enumerate(items.split(_ROWS_AT_ONCE)):
-            logits[index * _ROWS_AT_ONCE :][: len(part)] = self.classify(hidden_of(part))
-        return logits
 
     def loss(self, logits: Tensor, *, targets: Tensor, known: Tensor) -> Tensor:
         return total_loss(logits, targets=targets, known=known, form=self.form, shares=self.shares)
@@ -121,7 +123,8 @@ class TriggerHead(Head):
     def forward(self, states: States) -> Tensor:
         """Returns logits (tokens, types)."""
         rows = torch.arange(len(states.tokens), device=states.tokens.device)
-        return self.classify_in_parts(lambda part: self.representation(states, part), rows)
+        parts = (self.classify(self.representation(states, part)) for part in rows.split(ROWS_AT_ONCE))
+        return joined(parts, states.tokens.new_empty(len(rows), self.output.out_features))
 
 
 class Distance(nn.Embedding):
@@ -136,65 +139,11 @@ class Distance(nn.Embedding):
     def between(self, tokens: Tensor, triggers: Tensor) -> Tensor:
         """tokens is (pairs,), and triggers (pairs, 2) holds a first and a last token."""
         first, last = triggers.unbind(1)
-        offset = (tokens - last).clamp(min=0) + (tokens - first).clamp(max=0)
+        return self.of((tokens - last).clamp(min=0) + (tokens - first).clamp(max=0))
+
+    def of(self, offset: Tensor) -> Tensor:
         step = torch.bucketize(offset.abs(), self.steps, right=True) * offset.sign()
         return self(step + len(_DISTANCE_STEPS))
-
-
-class ArgumentHead(Head):
-    """Whether a token is the head (first token) or tail (last token) of each role of an event."""
-
-    def __init__(
-        self,
-        *,
-        width: int,
-        n_types: int,
-        n_roles: int,
-        hidden_width: int,
-        dropout: float,
-        form: SingleFactor,
-        use_sentence: bool,
-        use_trigger: bool,
-        context_sentences: int = 0,
-    ) -> None:
-        # A corpus may have no roles at all, and a layer cannot be empty.
-        super().__init__(
-            hidden_width=hidden_width, n_outputs=2 * max(n_roles, 1), dropout=dropout, form=form, shares=None
-        )
-        self.n_roles = n_roles
-        self.use_trigger = use_trigger
-        self.context_sentences = context_sentences
-        self.representation = TokenRepresentation(width, hidden_width, use_sentence=use_sentence)
-        if use_trigger:
-            self.trigger = nn.Linear(width, hidden_width, bias=False)
-            self.event_type = nn.Embedding(n_types, hidden_width)
-            self.distance = Distance(hidden_width)
-            for embedding in (self.event_type, self.distance):
-                nn.init.normal_(embedding.weight, std=_EMBEDDING_SCALE)
-        if context_sentences:
-            self.sentence_offset = nn.Embedding(2 * context_sentences + 1, hidden_width)
-            nn.init.normal_(self.sentence_offset.weight, std=_EMBEDDING_SCALE)
-
-    def forward(self, states: States, *, triggers: Tensor, types: Tensor, pairs: Tensor) -> Tensor:
-        """Score pairs of an event and a token.
-
-        triggers (events, 2) holds each trigger's first and last token, types is (events,), and
-        pairs (pairs, 2) holds an event and a token. Returns logits (pairs, roles, 2): head, then tail.
-        """
-        first = triggers[:, 0]
-        of_event = self.trigger(states.tokens[first]) + self.event_type(types) if self.use_trigger else None
-
-        def hidden_of(part: Tensor) -> Tensor:
-            event, token = part.unbind(1)
-            hidden = self.representation(states, token)
-            if of_event is not None:
-                hidden = hidden + of_event[event] + self.distance.between(token, triggers[event])
-            if reach := self.context_sentences:
-                offset = states.sentence_of[token] - states.sentence_of[first[event]]
-                hidden = hidden + self.sentence_offset(offset + reach)
-            return hidden
-
-        return self.classify_in_parts(hidden_of, pairs).unflatten(1, (-1, 2))[:, : self.n_roles]
 
 
 class AttributeHead(Head):
@@ -210,7 +159,7 @@ class AttributeHead(Head):
         self.trigger = nn.Linear(width, 2 * hidden_width)
         self.distance = Distance(hidden_width)
         self.cues = nn.Linear(hidden_width, hidden_width, bias=False)
-        nn.init.normal_(self.distance.weight, std=_EMBEDDING_SCALE)
+        nn.init.normal_(self.distance.weight, std=EMBEDDING_SCALE)
         nn.init.zeros_(self.output.bias)  # one value of every attribute is a "yes"
 
     def forward(self, states: States, *, triggers: Tensor, pairs: Tensor) -> Tensor:
@@ -223,7 +172,7 @@ class AttributeHead(Head):
         strongest = torch.zeros_like(own)
         # Gradients need a copy for each part. On a long doc that would take quadratic time.
         reduce: Callable = Tensor.scatter_reduce if torch.is_grad_enabled() else Tensor.scatter_reduce_
-        for part in pairs.split(_ROWS_AT_ONCE):
+        for part in pairs.split(ROWS_AT_ONCE):
             event, token = part.unbind(1)
             features = self.representation(states, token) + question[event]
             features = features + self.distance.between(token, triggers[event])

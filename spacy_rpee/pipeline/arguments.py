@@ -50,6 +50,11 @@ class ArgumentExtractor(HeadPipe):
         """How many sentences it reads on either side of a trigger's own."""
         return self.head.settings["context_sentences"]
 
+    @property
+    def n_span_lengths(self) -> int:
+        """How many outputs of a token, after those of the roles, score the spans that start at it."""
+        return self.head.module.n_span_lengths
+
     def add_role(self, event_type: str, role: str) -> None:
         self.add_label(event_type)
         if role not in self.schema[event_type]:
@@ -94,7 +99,7 @@ class ArgumentExtractor(HeadPipe):
         return numpy.array(flags, bool).reshape(len(questions), len(roles))
 
     def predict(self, docs: Iterable[Doc]) -> NDArray:
-        """Probabilities (rows of each question in turn, roles, head or tail)."""
+        """Probabilities (rows of each question in turn, the head's outputs)."""
         docs = list(docs)
         return self._probabilities(self._query(docs, self._questions(Layout(docs), docs)))
 
@@ -104,11 +109,16 @@ class ArgumentExtractor(HeadPipe):
         layout, roles, reported = Layout(docs), self.decided_labels, self.reported_labels
         questions = self._questions(layout, docs)
         question_of, starts = question_of_pair(questions), first_pairs(questions)
-        scores = scores * self._allowed(questions)[question_of, :, None]
+        ends, spans = numpy.split(scores, [2 * len(roles)], axis=1)
+        ends = ends.reshape(len(ends), len(roles), 2) * self._allowed(questions)[question_of, :, None]
         texts = [doc.text for doc in docs]
         answers: dict[Question, list[ArgumentRecord]] = defaultdict(list)
         for role, first, last, score in ARGUMENT_DECODERS[self.decoder](
-            scores, self.thresholds, event_of=question_of, max_length=self.max_length
+            ends,
+            self.thresholds,
+            event_of=question_of,
+            max_length=self.max_length,
+            spans=spans if spans.size else None,
         ):
             question = questions[question_of[first]]
             shift = question.rows.start - starts[question_of[first]]
@@ -147,14 +157,20 @@ class ArgumentExtractor(HeadPipe):
                 ]
         questions = list(known_roles)
         question_of, allowed = question_of_pair(questions), self._allowed(questions)
-        targets = numpy.zeros((len(question_of), len(roles), 2), bool)
+        ends = numpy.zeros((len(question_of), len(roles), 2), bool)
+        spans = numpy.zeros((len(question_of), self.n_span_lengths), bool)
         for question, first_pair in zip(questions, first_pairs(questions), strict=False):
             shift = first_pair - question.rows.start
             for role, first, last in fillers[self._sharing_key(question)]:
                 if first in question.rows and last in question.rows:
-                    targets[first + shift, role, 0] = targets[last + shift, role, 1] = True
-        complete = numpy.array(list(known_roles.values()), bool).reshape(allowed.shape)
-        known = allowed[question_of, :, None] & (complete[question_of, :, None] | targets)
+                    ends[first + shift, role, 0] = ends[last + shift, role, 1] = True
+                    if spans.size:
+                        spans[first + shift, min(last - first, spans.shape[1] - 1)] = True
+        complete = allowed & numpy.array(list(known_roles.values()), bool).reshape(allowed.shape)
+        targets = numpy.hstack([ends.reshape(len(ends), 2 * len(roles)), spans])
+        # A span that is not labelled may still fill a role that the record leaves out.
+        spans_known = (complete == allowed).all(axis=1, keepdims=True).repeat(spans.shape[1], axis=1)
+        known = numpy.hstack([complete.repeat(2, axis=1), spans_known])[question_of] | targets
         return Lesson(self._query(docs_of(examples), questions), targets, known, layout.n_sentences)
 
     def _sharing_key(self, question: Question) -> Any:
@@ -172,7 +188,7 @@ def make_argument_scorer() -> Callable:
     assigns=["doc.spans", "doc._.events"],
     requires=[ASSIGNS_STATES, "doc._.events"],
     default_config={
-        "model": model_config("spacy_rpee.Arguments.v1"),
+        "model": model_config("spacy_rpee.Arguments.v2"),
         "threshold": None,
         "types": None,
         "further_threshold": None,

@@ -176,6 +176,7 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
         if not self.labels:
             raise ValueError(Errors.E143.format(name=self.name))
         self.cfg["tuned_thresholds"] = {}
+        self.cfg.pop("further_odds", None)
         initialize_head(self.model, **self._sizes())
 
     def _require_initialized(self) -> None:

@@ -21,6 +21,11 @@ from .head import HeadPipe, Lesson, docs_of, gold_in, model_config, rounded
 
 
 class TriggerDetector(HeadPipe):
+    @property
+    def further_odds(self) -> float:
+        """How many times the threshold's odds a token needs if it is not its sentence's best for the type."""
+        return self.cfg.get("further_odds", 1)
+
     def predict(self, docs: Iterable[Doc]) -> NDArray:
         """Probabilities (tokens that are not white space, types)."""
         return self._probabilities(Query(list(docs)))
@@ -32,7 +37,9 @@ class TriggerDetector(HeadPipe):
         thresholds = numpy.where([label in reported for label in labels], self.thresholds, numpy.inf)
         texts = [doc.text for doc in docs]
         events: list[list[EventRecord]] = [[] for _ in docs]
-        for label, first, last, score in decode_triggers(scores, thresholds, sentence_of=layout.sentence_of):
+        for label, first, last, score in decode_triggers(
+            scores, thresholds, sentence_of=layout.sentence_of, further_odds=self.further_odds
+        ):
             index = layout.doc_of[first]
             trigger = span_at(texts[index], *layout.offsets(first, last))
             events[index].append(

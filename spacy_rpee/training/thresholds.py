@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy
+from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc
@@ -24,6 +25,7 @@ GRID = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _MIN_GOLD = 50
 _CAUTIOUS_RANGE = (0.2, 0.6)
 _MIN_OWN_GAIN = 0.004
+_FURTHER_ODDS = 4
 
 Counts = Mapping[str, PRFScore]
 
@@ -64,14 +66,44 @@ def _with_gold_triggers(examples: Sequence[Example]) -> list[Example]:
 def _tune(pipe: HeadPipe, examples: Sequence[Example], *, passes: int) -> None:
     docs = docs_of(examples)
     scores = pipe.predict(docs)
+    if isinstance(pipe, TriggerDetector):
+        counts = _tune_further_odds(pipe, examples, scores)
+    else:
+        counts = _counts_by_threshold(pipe, examples, scores)
+    pipe.cfg["tuned_thresholds"] = choose_thresholds(counts, pipe.decided_labels, min_gold=passes * _MIN_GOLD)
+    pipe.set_annotations(docs, scores)
+
+
+def _counts_by_threshold(pipe: HeadPipe, examples: Sequence[Example], scores: NDArray) -> list[Counts]:
     setting, counts = pipe.threshold, []
     for threshold in GRID:
         pipe.threshold = threshold
-        pipe.set_annotations(docs, scores)
+        pipe.set_annotations(docs_of(examples), scores)
         counts.append(_of_thresholds(pipe, _COUNTERS[type(pipe)](examples)))
     pipe.threshold = setting
-    pipe.cfg["tuned_thresholds"] = choose_thresholds(counts, pipe.decided_labels, min_gold=passes * _MIN_GOLD)
-    pipe.set_annotations(docs, scores)
+    return counts
+
+
+def _tune_further_odds(pipe: TriggerDetector, examples: Sequence[Example], scores: NDArray) -> list[Counts]:
+    """Where a sentence seldom has two events of a type, its second-best token is mostly a false trigger.
+
+    Returns the counts under the odds that were chosen.
+    """
+    counts, best = {}, {}
+    for odds in (1, _FURTHER_ODDS):
+        pipe.cfg["further_odds"] = odds
+        counts[odds] = _counts_by_threshold(pipe, examples, scores)
+        totals = _totals(counts[odds])
+        best[odds] = totals[_best(totals, cautious=False)]
+    # It must gain a few events, and not one lucky one.
+    least_gain = max(_MIN_OWN_GAIN, 3 / max(1, best[1].tp + best[1].fn))
+    chosen = _FURTHER_ODDS if best[_FURTHER_ODDS].fscore >= best[1].fscore + least_gain else 1
+    pipe.cfg["further_odds"] = chosen
+    return counts[chosen]
+
+
+def _totals(counts: Sequence[Counts]) -> list[PRFScore]:
+    return [sum(table.values(), PRFScore()) for table in counts]
 
 
 def _of_thresholds(pipe: HeadPipe, counts: Counts) -> Counts:
@@ -88,7 +120,7 @@ def choose_thresholds(
 
     `counts` has each label's matches at each threshold of the grid.
     """
-    totals = [sum(table.values(), PRFScore()) for table in counts]
+    totals = _totals(counts)
     shared = _best(totals, cautious=totals[0].tp + totals[0].fn < min_gold)
     chosen = dict.fromkeys(labels, GRID[shared])
     for label in labels:

@@ -50,3 +50,23 @@ def test_a_head_needs_a_tail_at_or_after_it_in_its_own_event():
 )
 def test_pairs(heads, tails, options, expected):
     assert arguments(heads, tails, decode=decode_pairs, **options) == [pytest.approx(one) for one in expected]
+
+
+@pytest.mark.parametrize(
+    "spans, options, expected",
+    [
+        ([[0, 0.729], [0, 0], [0, 0]], {}, [(0, 2, 0.9)]),  # the last column is for all longer spans
+        ([[0, 0.729], [0, 0], [0, 0]], {"max_length": 2}, []),
+        ([[0.512, 0.2], [1, 1], [0.729, 0]], {}, [(2, 2, 0.9), (0, 0, 0.8)]),
+        ([[0.1, 0.1], [1, 1], [0.1, 1]], {}, []),
+    ],
+)
+def test_the_spans_own_scores_say_which_head_goes_with_which_tail(spans, options, expected):
+    found = arguments([1, 0, 1], [1, 0, 1], decode=decode_pairs, spans=numpy.array(spans), **options)
+    assert found == [pytest.approx(one) for one in expected]
+
+
+def test_a_further_trigger_of_a_type_in_a_sentence_can_need_better_odds():
+    scores = numpy.array([[0.9, 0, 0.7, 0, 0.85, 0.6, 0.55], [0, 0, 0.55, 0, 0, 0, 0.4]]).T
+    found = decode_triggers(scores, numpy.full(2, 0.5), sentence_of=numpy.arange(7) // 5, further_odds=4)
+    assert found == [(0, 0, 0, 0.9), (0, 4, 4, 0.85), (0, 5, 5, 0.6), (1, 2, 2, 0.55)]

@@ -1,6 +1,7 @@
 import torch
 
-from spacy_rpee.nn.heads import ArgumentHead, States, TriggerHead
+from spacy_rpee.nn.argument_head import SPAN_LENGTHS, ArgumentHead
+from spacy_rpee.nn.heads import States, TriggerHead
 from spacy_rpee.nn.reward_penalty import SingleFactor
 
 SHARED = {"width": 4, "hidden_width": 16, "dropout": 0.0, "form": SingleFactor(), "use_sentence": True}
@@ -33,3 +34,23 @@ def test_only_the_default_argument_head_tells_events_apart():
             states(), **asked
         )
         assert torch.allclose(first, second) != use_trigger
+
+
+def test_the_reader_sees_all_of_its_own_event_and_nothing_of_another():
+    given = states()
+    head = ArgumentHead(n_types=2, n_roles=1, use_trigger=True, reader_width=8, **SHARED)
+
+    def logits(given, types, pairs):
+        triggers = torch.zeros(len(types), 2, dtype=torch.long)
+        return head(given, triggers=triggers, types=torch.tensor(types), pairs=torch.tensor(pairs))
+
+    short = logits(given, [0], [[0, 0], [0, 1]])
+    among = logits(given, [1, 0, 1], [[0, 0], [0, 1], [0, 2], [1, 0], [1, 1], [2, 0]])
+    torch.testing.assert_close(among[3:5], short)
+    assert short.shape == (2, 2 + SPAN_LENGTHS)
+    assert (short[:, 2:].sigmoid() > 0).nonzero().tolist() == [[0, 0], [0, 1], [1, 0]]
+
+    whole = [[0, 0], [0, 1], [0, 2]]
+    for changed, watched in [(2, 1), (1, 2)]:
+        other = given._replace(tokens=given.tokens.index_fill(0, torch.tensor(changed), 3))
+        assert not logits(other, [0], whole)[watched, :2].allclose(logits(given, [0], whole)[watched, :2])

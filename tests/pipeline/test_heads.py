@@ -19,6 +19,7 @@ from spacy.util import load_model_from_config
 
 from spacy_rpee import RpeeError, from_record, to_example, to_record
 from spacy_rpee.models.shim import shims_of
+from spacy_rpee.nn.argument_head import SPAN_LENGTHS
 from tests import support
 from tests.support import ALL_HEADS as HEADS
 from tests.support import JUDGED as RECORDS
@@ -226,9 +227,31 @@ def test_gradients_lie_exactly_where_labels_are_complete(tiny):
     assert signs("sesa_classifier", 1, 4).tolist() == [[0, 0, 0, -1]]
     assert signs("rpee_triggers", 5, 4).tolist() == [[0, 1, 0, 1], [0, 1, 0, -1], *[[0] * 4] * 3]
     roles = nlp.get_pipe("rpee_arguments").decided_labels
-    arguments = signs("rpee_arguments", 5, len(roles), 2)
-    assert arguments[:, roles.index("Buyer")].tolist() == [[-1, -1], *[[1, 1]] * 4]
-    assert arguments.abs().sum() == 10
+    ends, spans = signs("rpee_arguments", 5, 2 * len(roles) + SPAN_LENGTHS).split(
+        [2 * len(roles), SPAN_LENGTHS], dim=1
+    )
+    assert ends.reshape(5, -1, 2)[:, roles.index("Buyer")].tolist() == [[-1, -1], *[[1, 1]] * 4]
+    assert ends.abs().sum() == 10
+    # Any other span may be the Goods.
+    assert (spans[0, 0], spans.abs().sum()) == (-1, 1)
+
+
+def test_a_span_is_taught_by_its_start_and_length_however_long(tiny):
+    goods = " ".join(["barge"] * (SPAN_LENGTHS + 9))
+    record = {"text": f"Orvex Holt bought {goods}", "events": [event("Sale", "bought")]}
+    record["events"][0]["arguments"] = [
+        {"role": "Buyer", "text": "Orvex Holt"},
+        {"role": "Goods", "text": goods, "start": 18, "end": len(record["text"])},
+    ]
+    nlp = initialized(tiny)
+    pipe = nlp.get_pipe("rpee_arguments")
+    logits = torch.zeros(SPAN_LENGTHS + 12, 2 * len(pipe.decided_labels) + SPAN_LENGTHS)
+    gradient = pipe.get_loss([to_example(nlp, record)], logits)[1]
+    assert (gradient[:, -SPAN_LENGTHS:] < 0).nonzero().tolist() == [[0, 1], [3, SPAN_LENGTHS - 1]]
+    assert gradient[:, -SPAN_LENGTHS:].all()
+    doc = from_record(nlp, record)
+    pipe.set_annotations([doc], (gradient < 0).float().numpy())
+    assert [one.span.text for one in doc._.events[0].arguments] == ["Orvex Holt", goods]
 
 
 def test_other_tokenization_is_aligned_by_characters(tiny):
@@ -270,7 +293,7 @@ def test_arguments_work_on_a_rule_matchers_triggers(overfitted):
 def test_the_schema_limits_roles(overfitted):
     doc = from_record(overfitted, {"text": TEXTS[0], "events": [event("Quit", "bought")]})
     pipe = overfitted.get_pipe("rpee_arguments")
-    pipe.set_annotations([doc], numpy.ones((5, len(pipe.decided_labels), 2)))
+    pipe.set_annotations([doc], numpy.ones((5, 2 * len(pipe.decided_labels))))
     assert {one.role for one in doc._.events[0].arguments} == {"Person"}
 
 
@@ -334,7 +357,5 @@ def test_further_fillers_of_a_role_can_need_a_higher_score(overfitted_folder):
     pipe = nlp.get_pipe("rpee_arguments")
     for ends, expected in [([0.6, 0, 0.7, 0, 0], ["the"]), ([0.6, 0, 0.9, 0, 0.85], ["the", "."])]:
         doc = from_record(nlp, {"text": TEXTS[0], "events": [event("Quit", "bought")]})
-        pipe.set_annotations(
-            [doc], numpy.ones((5, len(pipe.decided_labels), 2)) * numpy.reshape(ends, (5, 1, 1))
-        )
+        pipe.set_annotations([doc], numpy.outer(ends, numpy.ones(2 * len(pipe.decided_labels))))
         assert [one.span.text for one in doc._.events[0].arguments] == expected
