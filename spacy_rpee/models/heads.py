@@ -170,7 +170,9 @@ def build_attributes(
     return _wrap(tok2vec, AttributeHead, form=reward_penalty, hidden_width=hidden_width, dropout=dropout)
 
 
-def _wrap(tok2vec: Model, head: type[Head], *, lr_scale: float = 1.0, **settings: Any) -> Model[Query, Tensor]:
+def _wrap(
+    tok2vec: Model, head: type[Head], *, lr_scale: float = 1.0, **settings: Any
+) -> Model[Query, Tensor]:
     if settings["hidden_width"] < 1 or not 0 <= settings["dropout"] < 1:
         raise RpeeError("hidden_width must be at least 1, and dropout from 0 to below 1.")
     shim = HeadShim(head, settings, lr_scale)

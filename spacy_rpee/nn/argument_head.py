@@ -57,6 +57,11 @@ class SpanScorer(nn.Module):
         nn.init.constant_(self.length.weight, initial_logit)
         nn.init.constant_(self.longer.bias, initial_logit)
 
+    def scale_logits(self, factor: float) -> None:
+        first = (weight[:_SPAN_WIDTH] for weight in self.ends.parameters())
+        for weight in (*first, *self.length.parameters(), *self.longer.parameters()):
+            weight.data *= factor
+
     def forward(self, features: Tensor, *, tokens_after: Tensor) -> Tensor:
         """Returns logits (rows, SPAN_LENGTHS) of the spans that start at each row, shortest first."""
         further = torch.arange(SPAN_LENGTHS, device=features.device)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy
 from numpy.typing import NDArray
 
+_SURE = 0.5  # two spans of this score are never taken for the ends of one
+
 
 class Found(NamedTuple):
     label: int
@@ -27,19 +29,22 @@ def decode_triggers(
 ) -> list[Found]:
     """Consecutive tokens at or over a type's threshold are one trigger, scored by their mean.
 
-    probabilities is (tokens, types), thresholds (types,) and sentence_of (tokens,). But for a type's best
-    token in each sentence, a token needs `further_odds` times the threshold's odds.
+    probabilities is (tokens, types), thresholds (types,) and sentence_of (tokens,). A trigger starts and
+    ends at a strong token: its sentence's best for the type, or one with `further_odds` times the
+    threshold's odds.
     """
-    over = probabilities >= thresholds
+    strong = over = probabilities >= thresholds
     if further_odds != 1 and over.any():
         _, first_rows, sentence = numpy.unique(sentence_of, return_index=True, return_inverse=True)
         is_best = probabilities == numpy.maximum.reduceat(probabilities, first_rows)[sentence]
         lowered = probabilities / (probabilities + further_odds * (1 - probabilities))
-        over &= is_best | (lowered >= thresholds)
-    return [
-        Found(int(label), int(first), int(last), float(probabilities[first : last + 1, label].mean()))
-        for label, first, last in zip(*_runs(over, sentence_of), strict=True)
-    ]
+        strong = is_best | (lowered >= thresholds)
+    found = []
+    for label, start, stop in zip(*_runs(over, sentence_of), strict=True):
+        if rows := (start + numpy.flatnonzero(strong[start : stop + 1, label])).tolist():
+            first, last = rows[0], rows[-1]
+            found.append(Found(int(label), first, last, float(probabilities[first : last + 1, label].mean())))
+    return found
 
 
 def _peaks(probabilities: NDArray, thresholds: NDArray, groups: NDArray) -> list[tuple[int, int]]:
@@ -118,7 +123,12 @@ def _scores_with_spans(
     further = positions - positions[:, None]
     own = spans[positions[:, None], further.clip(0, spans.shape[1] - 1)]
     scores = numpy.cbrt(numpy.outer(heads, tails) * own)
-    return scores * ((scores >= threshold) & (further >= 0) & (further < max_length))
+    scores *= (scores >= threshold) & (further >= 0) & (further < max_length)
+    # A span's own score is blind to the role, and cannot tell one filler from a list of several.
+    sure = scores >= _SURE
+    first_end = numpy.where(sure.any(axis=1), sure.argmax(axis=1), len(heads))
+    last_start = numpy.where(sure.any(axis=0), len(heads) - 1 - sure[::-1].argmax(axis=0), -1)
+    return scores * (first_end[:, None] >= last_start)
 
 
 def _scores_of_ends(heads: NDArray, tails: NDArray, threshold: float, max_length: int) -> NDArray:

@@ -96,7 +96,8 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         # Not in cfg, where the saved value would override the one given to `spacy.load`.
         self.threshold = threshold
-        self.cfg: dict[str, Any] = {"labels": {}, "tuned_thresholds": {}}
+        self.cfg: dict[str, Any] = {"labels": {}}
+        self._forget_tuning()
 
     @property
     def head(self) -> HeadShim:
@@ -175,9 +176,11 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
         self._take_labels(labels)
         if not self.labels:
             raise ValueError(Errors.E143.format(name=self.name))
-        self.cfg["tuned_thresholds"] = {}
-        self.cfg.pop("further_odds", None)
+        self._forget_tuning()
         initialize_head(self.model, **self._sizes())
+
+    def _forget_tuning(self) -> None:
+        self.cfg["tuned_thresholds"] = {}
 
     def _require_initialized(self) -> None:
         if not self.head.is_built:

@@ -23,8 +23,12 @@ from .head import HeadPipe, Lesson, docs_of, gold_in, model_config, rounded
 class TriggerDetector(HeadPipe):
     @property
     def further_odds(self) -> float:
-        """How many times the threshold's odds a token needs if it is not its sentence's best for the type."""
-        return self.cfg.get("further_odds", 1)
+        """See `decode_triggers`. It is tuned with the thresholds, and a given threshold replaces it too."""
+        return 1 if self.threshold else self.cfg["further_odds"]
+
+    def _forget_tuning(self) -> None:
+        super()._forget_tuning()
+        self.cfg["further_odds"] = 1
 
     def predict(self, docs: Iterable[Doc]) -> NDArray:
         """Probabilities (tokens that are not white space, types)."""

@@ -13,6 +13,7 @@ from ..attributes import REALIS, attributes_for_training
 from ..errors import RpeeError
 from ..loading import components_of, judged_by, load_event_pipeline, to_device
 from ..phrases import counted
+from ..pipeline.arguments import ArgumentExtractor
 from ..pipeline.attributes import AttributeClassifier, learnable, values_in
 from ..pipeline.cleaner import Cleaner
 from ..pipeline.encoder import Encoder
@@ -56,6 +57,9 @@ def recipe_for(base: Language, *, seed: int | None, settings: Mapping[str, Any])
         raise RpeeError(f"With --base only new heads learn, so {fixed[0]} cannot be set. Leave it out.")
     shape = next(components_of(base, TriggerDetector)).head.settings
     inherited = {f"method.{key}": shape[key] for key in ("hidden_width", "use_sentence")}
+    for pipe in components_of(base, ArgumentExtractor):
+        if width := pipe.head.settings["reader_width"]:
+            inherited.setdefault(f"components.{ARGUMENTS}.model.reader_width", width)
     return create_pipeline(extending=True, seed=seed, settings={**inherited, **settings})
 
 

@@ -75,9 +75,9 @@ def _tune(pipe: HeadPipe, examples: Sequence[Example], *, passes: int) -> None:
 
 
 def _counts_by_threshold(pipe: HeadPipe, examples: Sequence[Example], scores: NDArray) -> list[Counts]:
-    setting, counts = pipe.threshold, []
+    setting, pipe.threshold, counts = pipe.threshold, None, []
     for threshold in GRID:
-        pipe.threshold = threshold
+        pipe.cfg["tuned_thresholds"] = dict.fromkeys(pipe.decided_labels, threshold)
         pipe.set_annotations(docs_of(examples), scores)
         counts.append(_of_thresholds(pipe, _COUNTERS[type(pipe)](examples)))
     pipe.threshold = setting
@@ -85,7 +85,7 @@ def _counts_by_threshold(pipe: HeadPipe, examples: Sequence[Example], scores: ND
 
 
 def _tune_further_odds(pipe: TriggerDetector, examples: Sequence[Example], scores: NDArray) -> list[Counts]:
-    """Where a sentence seldom has two events of a type, its second-best token is mostly a false trigger.
+    """Where triggers are one word and one to a sentence, a second-best token is mostly false.
 
     Returns the counts under the odds that were chosen.
     """
@@ -94,7 +94,7 @@ def _tune_further_odds(pipe: TriggerDetector, examples: Sequence[Example], score
         pipe.cfg["further_odds"] = odds
         counts[odds] = _counts_by_threshold(pipe, examples, scores)
         totals = _totals(counts[odds])
-        best[odds] = totals[_best(totals, cautious=False)]
+        best[odds] = totals[_best(totals, cautious=totals[0].tp + totals[0].fn < _MIN_GOLD)]
     # It must gain a few events, and not one lucky one.
     least_gain = max(_MIN_OWN_GAIN, 3 / max(1, best[1].tp + best[1].fn))
     chosen = _FURTHER_ODDS if best[_FURTHER_ODDS].fscore >= best[1].fscore + least_gain else 1

@@ -30,6 +30,8 @@ def start_from(pipe: HeadPipe, elders: Sequence[HeadPipe]) -> None:
                 weight[2 * index : 2 * index + 2] = by_role.mean(0) if shared is None else by_role[shared]
         elif name in trained and trained[name].shape == weight.shape:
             weight.copy_(trained[name])
+    if old.n_span_lengths and new.n_span_lengths:
+        new.spans.scale_logits(old.form.k / new.form.k)
 
 
 def _roles(pipe: HeadPipe) -> dict[str, int]:

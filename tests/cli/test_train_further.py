@@ -3,6 +3,7 @@
 import pytest
 import spacy
 import srsly
+import torch
 
 from spacy_rpee import choose, from_record
 from spacy_rpee.loading import judged_by
@@ -140,6 +141,20 @@ def test_a_new_head_starts_from_the_roles_that_the_base_knows(train, judging, ju
     old, new = judging.get_pipe("rpee_arguments"), spacy.load(tmp_path / "model").get_pipe("rpee_arguments_2")
     rows = [pipe.head.module.output.weight[2 * pipe.decided_labels.index("Goods")] for pipe in (old, new)]
     assert rows[0].allclose(rows[1], atol=1e-6)
+
+
+def test_a_new_head_with_another_k_starts_with_the_bases_span_scores(
+    train, judging, judging_folder, tmp_path
+):
+    still = "training.max_steps=1; training.optimizer.learn_rate=1e-9; method.reward_penalty.k=1"
+    assert train(NEW, "--base", judging_folder, "--set", still)[0] == 0
+    old, new = judging.get_pipe("rpee_arguments"), spacy.load(tmp_path / "model").get_pipe("rpee_arguments_2")
+    features, after = torch.ones(3, 64), torch.tensor([99, 99, 99])
+    scores = [
+        pipe.head.probabilities(pipe.head.module.spans(features, tokens_after=after).detach())
+        for pipe in (old, new)
+    ]
+    assert scores[0] == pytest.approx(scores[1], rel=1e-3)
 
 
 def test_attributes_join_a_base_that_has_none(train, overfitted, overfitted_folder, tmp_path):

@@ -79,7 +79,7 @@ def test_a_records_own_tokens_are_used():
         (
             "the big Orvex trading firm bought",
             [event("bought", ("Buyer", "the big Orvex trading firm"), ("Buyer", "Orvex"))],
-            [("the big Orvex trading firm", "tangled"), ("Orvex", "tangled")],
+            [("Orvex", "tangled")],
         ),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",

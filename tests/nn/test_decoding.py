@@ -66,7 +66,23 @@ def test_the_spans_own_scores_say_which_head_goes_with_which_tail(spans, options
     assert found == [pytest.approx(one) for one in expected]
 
 
-def test_a_further_trigger_of_a_type_in_a_sentence_can_need_better_odds():
-    scores = numpy.array([[0.9, 0, 0.7, 0, 0.85, 0.6, 0.55], [0, 0, 0.55, 0, 0, 0, 0.4]]).T
-    found = decode_triggers(scores, numpy.full(2, 0.5), sentence_of=numpy.arange(7) // 5, further_odds=4)
-    assert found == [(0, 0, 0, 0.9), (0, 4, 4, 0.85), (0, 5, 5, 0.6), (1, 2, 2, 0.55)]
+def test_two_sure_fillers_are_not_merged_by_a_span_that_another_role_fills():
+    spans = numpy.array([[0.9, 0, 1], [0, 0, 0], [0.9, 0, 0]])
+    found = arguments([1, 0, 0.9], [0.9, 0, 1], decode=decode_pairs, spans=spans)
+    assert [one[:2] for one in found] == [(0, 0), (2, 2)]
+
+
+@pytest.mark.parametrize(
+    "scores, expected",
+    [
+        ([0.9, 0, 0.7, 0, 0.85, 0.6], [(0, 0), (4, 4), (5, 5)]),  # the last is alone in its sentence
+        ([0.6, 0.9, 0.85, 0.7, 0, 0.4], [(1, 2)]),
+        ([0.9, 0.6, 0.85, 0, 0, 0], [(0, 2)]),  # trimmed, but never split
+    ],
+)
+def test_a_trigger_starts_and_ends_at_strong_tokens(scores, expected):
+    sentence_of = numpy.arange(6) // 5
+    found = decode_triggers(
+        numpy.array([scores]).T, numpy.array([0.5]), sentence_of=sentence_of, further_odds=4
+    )
+    assert [(one.first, one.last) for one in found] == expected

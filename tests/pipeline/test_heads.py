@@ -13,6 +13,7 @@ import pytest
 import spacy
 import srsly
 import torch
+from safetensors.torch import load_file
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import load_model_from_config
@@ -20,6 +21,7 @@ from spacy.util import load_model_from_config
 from spacy_rpee import RpeeError, from_record, to_example, to_record
 from spacy_rpee.models.shim import shims_of
 from spacy_rpee.nn.argument_head import SPAN_LENGTHS
+from spacy_rpee.pipeline.head import model_config
 from tests import support
 from tests.support import ALL_HEADS as HEADS
 from tests.support import JUDGED as RECORDS
@@ -359,3 +361,18 @@ def test_further_fillers_of_a_role_can_need_a_higher_score(overfitted_folder):
         doc = from_record(nlp, {"text": TEXTS[0], "events": [event("Quit", "bought")]})
         pipe.set_annotations([doc], numpy.outer(ends, numpy.ones(2 * len(pipe.decided_labels))))
         assert [one.span.text for one in doc._.events[0].arguments] == expected
+
+
+def test_the_argument_head_that_earlier_releases_stored_keeps_its_weights_and_works(tiny, tmp_path):
+    nlp = untrained(tiny, heads=["rpee_triggers"])
+    model = {**model_config("spacy_rpee.Arguments.v1"), "hidden_width": 64, "dropout": 0.0}
+    nlp.add_pipe("rpee_arguments", config={"model": model}, before="rpee_cleaner")
+    nlp.initialize(lambda: examples_for(nlp))
+    fit(nlp, 80)
+    nlp.to_disk(tmp_path)
+    stored = load_file(tmp_path / "rpee_arguments/model/head/weights.safetensors")
+    assert {name.rpartition(".")[0] for name in stored} == {
+        *(f"representation.{part}" for part in ("token", "sentence", "cut")),
+        *("trigger", "event_type", "distance", "output"),
+    }
+    assert plain(spacy.load(tmp_path)(TEXTS[2])) == plain(from_record(nlp, RECORDS[2]))

@@ -52,7 +52,7 @@ def test_each_ablation_changes_only_its_own_part(study):
     }
     assert changed == {
         "No reward-penalty (K = 1)": {"k": 1},
-        "K = 1, heads' rate times K": {"k": 1, "learn_rate": 0.004, "lr_scale": 0.05},
+        "K = 1, heads' rate times K": {"k": 1, "learn_rate": 0.004, "lr_scale": 0.075},
         "No type weights": {"beta": 0},
         "No SESA pretraining": {"sesa_epochs": 0},
         "No event encoder": {"event_encoder": False},

@@ -2,16 +2,17 @@
 
 import random
 
+import numpy
 import pytest
 import spacy
 from spacy.scorer import PRFScore
 
-from spacy_rpee import RpeeError
+from spacy_rpee import RpeeError, from_record
 from spacy_rpee.formats import write_corpus
 from spacy_rpee.records import parse_record
 from spacy_rpee.training.batching import create_batcher
 from spacy_rpee.training.corpus import hold_out, read_labelled
-from spacy_rpee.training.thresholds import GRID, choose_thresholds
+from spacy_rpee.training.thresholds import GRID, choose_thresholds, tune_thresholds
 from tests.support import RECORDS, event, examples_for
 
 
@@ -72,3 +73,22 @@ def test_only_a_well_attested_label_gets_a_threshold_of_its_own():
 def test_little_dev_data_gives_no_extreme_threshold():
     assert choose_thresholds([{"A": score} for score in peaking_at(0.9, 16)], ["A"]) == {"A": 0.6}
     assert choose_thresholds([{}] * len(GRID), ["A"]) == {"A": 0.5}
+
+
+@pytest.mark.parametrize("second_is_a_trigger, odds", [(False, 4), (True, 1)])
+def test_further_triggers_need_better_odds_only_if_dev_data_says_so(second_is_a_trigger, odds):
+    nlp = spacy.blank("en")
+    pipe = nlp.add_pipe("rpee_triggers")
+    pipe.add_label("Sale")
+    # The second word of the first sentence scores as well as the only one of the second.
+    pipe.predict = lambda docs: numpy.array([[0.85, 0, 0.65, 0.65] * 20]).T[: sum(map(len, docs))]
+    both = [event("Sale", word) for word in ["bought", "sold"][: 1 + second_is_a_trigger]]
+    records = [
+        {"text": "bought and sold", "events": both},
+        {"text": "sold", "events": [event("Sale", "sold")]},
+    ]
+    scores = tune_thresholds(nlp, [from_record(nlp, record) for record in records * 20])
+    assert (pipe.further_odds, scores["trig_c_f"]) == (odds, 1)
+    assert spacy.blank("en").add_pipe("rpee_triggers").from_bytes(pipe.to_bytes()).further_odds == odds
+    pipe.threshold = 0.6
+    assert len(pipe(nlp.make_doc("bought and sold"))._.events) == 2
