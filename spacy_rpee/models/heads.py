@@ -11,11 +11,12 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..errors import RpeeError
+from ..layout import Layout
 from ..limits import MAX_CONTEXT_SENTENCES
 from ..nn.argument_head import ArgumentHead
-from ..nn.heads import AttributeHead, Head, SentenceHead, States, TriggerHead
+from ..nn.heads import ROWS_AT_ONCE, AttributeHead, Head, SentenceHead, States, TriggerHead
 from ..nn.reward_penalty import MultiFactor, SingleFactor
-from .encoder import Encoding, Gradient, shim_of
+from .encoder import EncoderShim, Encoding, Gradient, sentences_in, shim_of
 from .listener import EncoderListener
 from .shim import ModuleShim, load_weights, pack
 
@@ -32,6 +33,8 @@ class Query(NamedTuple):
 
 class HeadShim(ModuleShim):
     kind = "head"
+    #: Whether the module also takes the encoder's input embeddings.
+    reads_words = False
 
     def __init__(self, create: type[Head], settings: dict[str, Any], lr_scale: float) -> None:
         super().__init__()
@@ -48,7 +51,10 @@ class HeadShim(ModuleShim):
         load_weights(self.module, files, wanted=lambda name: True)
 
     def probabilities(self, logits: Tensor) -> NDArray:
-        return self.module.form.probabilities(logits).cpu().numpy()
+        """Overwrites the logits, since a very long doc has room for only one copy."""
+        for part in logits.split(ROWS_AT_ONCE):
+            part.copy_(self.module.form.probabilities(part))
+        return logits.cpu().numpy()
 
     def loss(self, logits: Tensor, *, targets: NDArray, known: NDArray, per: int) -> tuple[float, Tensor]:
         """The module's loss divided by `per`, and its gradient."""
@@ -114,6 +120,21 @@ def build_triggers(
         beta=beta,
         use_sentence=use_sentence,
     )
+
+
+@registry.architectures("spacy_rpee.WordTriggers.v1")
+def build_word_triggers(
+    tok2vec: Model,
+    reward_penalty: SingleFactor,
+    hidden_width: int = 256,
+    dropout: float = 0.1,
+    beta: float = 0.0,
+    use_sentence: bool = True,
+) -> Model[Query, Tensor]:
+    """For an encoder that was tuned to other types: its last states say little of which word a token is."""
+    model = build_triggers(tok2vec, reward_penalty, hidden_width, dropout, beta, use_sentence)
+    head_of(model).reads_words = True
+    return model
 
 
 @registry.architectures("spacy_rpee.Arguments.v2")
@@ -183,24 +204,30 @@ def head_of(model: Model) -> HeadShim:
     return model.shims[0]  # type: ignore[return-value]
 
 
-def initialize_head(model: Model, **sizes: Any) -> None:
-    """Build the module, once the labels are known."""
-    encoder: Model | None = model.layers[0]
-    if isinstance(encoder, EncoderListener):
-        encoder = encoder.encoder
-    elif encoder is not None:
-        encoder.initialize()
+def _encoder_of(model: Model) -> EncoderShim:
+    source = model.layers[0]
+    encoder = source.encoder if isinstance(source, EncoderListener) else source
     if encoder is None:
         raise RpeeError("This component has no encoder to listen to. Add rpee_encoder before it.")
-    source = shim_of(encoder)
-    head_of(model).build({"width": source.module.width, **sizes}, source.spec["id"])
+    return shim_of(encoder)
+
+
+def initialize_head(model: Model, **sizes: Any) -> None:
+    """Build the module, once the labels are known."""
+    if not isinstance(model.layers[0], EncoderListener):
+        model.layers[0].initialize()
+    head, source = head_of(model), _encoder_of(model)
+    if head.reads_words:
+        sizes["word_width"] = source.module.word_width
+    head.build({"width": source.module.width, **sizes}, source.spec["id"])
 
 
 def _forward(model: Model, query: Query, is_train: bool) -> tuple[Tensor, Callable[[Tensor], list]]:
     head = head_of(model)
     encoding: Encoding
     encoding, backprop_encoder = model.layers[0](query.docs, is_train)
-    if encoding.encoder_id != head.spec["encoder_id"]:
+    used = {encoding.encoder_id, *([_encoder_of(model).spec["id"]] if head.reads_words else [])}
+    if used != {head.spec["encoder_id"]}:
         raise RpeeError(
             "The states on the doc are from another encoder than the one that this component was trained "
             "with. Source its own rpee_encoder just before it, or add its pipeline with nlp.add_pipe('rpee')."
@@ -214,7 +241,11 @@ def _forward(model: Model, query: Query, is_train: bool) -> tuple[Tensor, Callab
         masked, backprop_visible = encoding.encode_visible(query.visible)
         states = states._replace(sentences=torch.cat([states.sentences, masked.to(head.device)]))
     inputs = [states.tokens.requires_grad_(is_train), states.sentences.requires_grad_(is_train)]
-    extras = {name: torch.as_tensor(array, device=head.device) for name, array in query.extras.items()}
+    extras: dict[str, Any] = {
+        name: torch.as_tensor(array, device=head.device) for name, array in query.extras.items()
+    }
+    if head.reads_words:
+        extras["words"] = _encoder_of(model).module.word_vectors(sentences_in(Layout(query.docs)))
     logits = head.run(states, is_train=is_train, **extras)
 
     def backprop(d_logits: Tensor) -> list:

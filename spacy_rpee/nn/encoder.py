@@ -1,6 +1,6 @@
 """A transformer that turns sentences of any length into token states and sentence states."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import partial
 from typing import Any
@@ -48,6 +48,10 @@ class SentenceEncoder(nn.Module):
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
+
+    @property
+    def word_width(self) -> int:
+        return self.transformer.get_input_embeddings().weight.shape[1]
 
     @property
     def prediction_type(self) -> torch.dtype:
@@ -101,6 +105,15 @@ class SentenceEncoder(nn.Module):
             sentence_of=self._indices([numpy.repeat(numpy.arange(len(sentences)), n_words)]),
             cuts=self._indices([one.cuts for one in pieces]),
         )
+
+    def word_vectors(self, sentences: Sequence[Sentence]) -> Callable[[Tensor], Tensor]:
+        """A lookup from rows of the states to the input embeddings of those words' first pieces."""
+        # Words that have no pieces at all take the appended one.
+        ids = self._indices(
+            [numpy.append(one.ids, 0)[one.first] for one in map(self.tokenizer.split, sentences)]
+        )
+        table = self.transformer.get_input_embeddings().weight.detach()
+        return lambda rows: table[ids[rows.to(self.device)]]
 
     def _inputs(
         self, batch: list[Window], length: int, pieces: list[Pieces], shown: list[NDArray] | None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import layer_norm
 
 from .reward_penalty import SingleFactor, positive_shares, total_loss
 
@@ -12,6 +13,7 @@ from .reward_penalty import SingleFactor, positive_shares, total_loss
 INITIAL_LOGIT = -5.0
 ROWS_AT_ONCE = 2048  # a book's hidden layer would not fit in memory
 EMBEDDING_SCALE = 0.3
+_WORD_SCALE = 0.5  # about that of the states
 _DISTANCE_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 13, 17, 24, 32)
 
 
@@ -113,17 +115,27 @@ class TriggerHead(Head):
         form: SingleFactor,
         beta: float,
         use_sentence: bool,
+        word_width: int = 0,
     ) -> None:
         shares = positive_shares(counts, beta=beta)
         super().__init__(
             hidden_width=hidden_width, n_outputs=len(counts), dropout=dropout, form=form, shares=shares
         )
         self.representation = TokenRepresentation(width, hidden_width, use_sentence=use_sentence)
+        self.word = nn.Linear(word_width, hidden_width, bias=False) if word_width else None
 
-    def forward(self, states: States) -> Tensor:
-        """Returns logits (tokens, types)."""
+    def forward(self, states: States, *, words: Callable[[Tensor], Tensor] | None = None) -> Tensor:
+        """Returns logits (tokens, types). With a word_width, `words` gives rows their input embeddings."""
+
+        def logits_of(rows: Tensor) -> Tensor:
+            hidden = self.representation(states, rows)
+            if self.word is not None and words is not None:
+                vectors = words(rows).to(hidden)
+                hidden = hidden + self.word(_WORD_SCALE * layer_norm(vectors, vectors.shape[1:]))
+            return self.classify(hidden)
+
         rows = torch.arange(len(states.tokens), device=states.tokens.device)
-        parts = (self.classify(self.representation(states, part)) for part in rows.split(ROWS_AT_ONCE))
+        parts = map(logits_of, rows.split(ROWS_AT_ONCE))
         return joined(parts, states.tokens.new_empty(len(rows), self.output.out_features))
 
 

@@ -1,5 +1,7 @@
 """`rpee train` with attributes, with context, and on a base."""
 
+import pickle
+
 import pytest
 import spacy
 import srsly
@@ -8,6 +10,7 @@ import torch
 from spacy_rpee import choose, from_record
 from spacy_rpee.loading import judged_by
 from spacy_rpee.models.encoder import SentenceEncoder
+from spacy_rpee.nn.pieces import Sentence
 from tests.support import JUDGED, RECORDS, TEXTS, event, plain
 
 FAST = "training.optimizer.learn_rate=0.005"
@@ -221,3 +224,30 @@ def test_dev_data_without_the_new_types_is_refused(run_rpee, judging_folder, tmp
         "train", new, "--dev", old, "--base", judging_folder, "--output", tmp_path / "model"
     )
     assert "none of the new types" in status
+
+
+def test_new_triggers_read_the_encoders_word_embeddings_wherever_they_are_used(
+    train, judging_folder, tmp_path
+):
+    assert train(NEW, "--base", judging_folder, "--set", "phases.epochs=10")[0] == 0
+    nlp, text = spacy.load(tmp_path / "model"), NEW[0]["text"]
+    expected = nlp(text)._.events
+    assert "Sink" in [one.type for one in expected]
+    host, sourced = spacy.blank("en"), spacy.blank("en")
+    host.add_pipe("rpee", config={"model": str(tmp_path / "model")})
+    for name in nlp.pipe_names:
+        sourced.add_pipe(name, source=spacy.load(tmp_path / "model") if name == "rpee_triggers_2" else nlp)
+    own = spacy.load(tmp_path / "model")
+    own.replace_listeners("rpee_encoder", "rpee_triggers_2", ["model.tok2vec"])
+    for other in (host, sourced, own, pickle.loads(pickle.dumps(nlp))):
+        assert other(text)._.events == expected
+    assert [len(doc._.events) for doc in nlp.pipe(["", " ", "\x00"])][:2] == [0, 0]
+
+    with nlp.select_pipes(disable="rpee_cleaner"):
+        doc = nlp(text)
+    pipe = nlp.get_pipe("rpee_triggers_2")
+    before = pipe.predict([doc])
+    encoder = nlp.get_pipe("rpee_encoder").model.shims[0].module
+    (sank,) = encoder.tokenizer.split(Sentence(["sank"], [True])).ids[:1]
+    encoder.transformer.get_input_embeddings().weight.data[sank] *= -1
+    assert (pipe.predict([doc]) != before).any(axis=1).tolist() == [False, True, False, False, False]
