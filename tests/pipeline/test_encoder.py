@@ -65,7 +65,8 @@ def test_the_encoder_has_a_rate_of_its_own(tiny, optimizer):
         name: max(float((after[key] - before[name][key]).abs().max()) for key in after)
         for name, after in snapshot(nlp).items()
     }
-    assert steps == pytest.approx({"rpee_encoder": 1e-4, **dict.fromkeys(HEADS, 1e-3)}, rel=0.05)
+    rates = {**dict.fromkeys(HEADS, 1e-3), "rpee_encoder": 1e-4, "rpee_arguments": 2e-3}
+    assert steps == pytest.approx(rates, rel=0.05)
 
 
 def test_the_rate_rises_and_falls():

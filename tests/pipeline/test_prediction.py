@@ -74,7 +74,8 @@ def test_the_one_line_component_takes_a_precision(judging_folder):
 
 def test_heads_give_the_same_in_parts(judging, monkeypatch):
     whole = to_record(judging(" ".join(TEXTS * 3)))
-    monkeypatch.setattr("spacy_rpee.nn.heads._ROWS_AT_ONCE", 3)
+    for module in ("nn.heads", "nn.argument_head", "models.heads"):
+        monkeypatch.setattr(f"spacy_rpee.{module}.ROWS_AT_ONCE", 3)
     assert to_record(judging(" ".join(TEXTS * 3))) == whole and len(whole["events"]) == 15
 
 
