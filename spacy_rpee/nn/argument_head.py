@@ -30,7 +30,7 @@ class Reader(nn.Module):
 
     def __init__(self, hidden_width: int, width: int) -> None:
         super().__init__()
-        # One bidirectional LSTM would need packed sequences, which are several times slower on a CPU.
+        # One bidirectional LSTM would read the padding first on its way back, unless the rows were packed.
         self.onward, self.back = (nn.LSTM(hidden_width, width, batch_first=True) for _ in range(2))
         self.output = nn.Linear(2 * width, hidden_width)
 
