@@ -31,7 +31,7 @@ vars:
   limit: -1
   seeds: 3
   ks: "1,2,4,8,16"
-  # TextEE's folder with split1 to split5 of PHEE, to compare with published figures.
+  # TextEE's folder with split1 to split5 of PHEE. With it, compare trains on those and makes no baselines.
   textee: ""
   # The pipeline that the benchmark times, and that the learning curve adds to.
   base: "en_rpee"

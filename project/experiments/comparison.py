@@ -6,7 +6,7 @@ from pathlib import Path
 from baselines import spancat, word_list
 from cues import cue_words
 from ours import train_and_score
-from study import Result, Run, Study
+from study import Result, Run, Study, complete
 from tables import figures, markdown, publish, spread
 
 from spacy_rpee import RpeeError, formats
@@ -53,24 +53,20 @@ def _per_value(result: Result) -> dict[str, dict[str, float]]:
     return result["test_gold_triggers"].get("attr_per_value", {})
 
 
-def compare_published(study: Study, source: Path, lists: Path, *, limit: int | None) -> None:
+def compare_published(study: Study, source: Path, lists: Path, *, jobs: int, limit: int | None) -> None:
     """`lists` holds TextEE's split1 to split5 of PHEE."""
     folders = [lists / f"split{number}" for number in range(1, 6)]
     if study.corpus != "phee" or not all(folder.is_dir() for folder in folders):
         raise RpeeError(f"The published figures are for the corpus phee, with split1 to split5 in {lists}.")
-    results = []
-    for folder in folders:
-        part = replace(study, corpus=f"phee-{folder.name}")
+    parts = [replace(study, corpus=f"phee-{folder.name}") for folder in folders]
+    for part, folder in zip(parts, folders, strict=True):
         options = formats.Options(splits=folder)
         target = part.path("train").parent
         messages.print(
             formats.convert(source, target, from_format="phee", to_format="docbin", options=options).report()
         )
-        run = Run(f"Ours, {study.preset}", train_and_score)
-        (result,) = part.complete([run], limit=0)
-        if result is None and limit != 0:
-            (result,), limit = part.complete([run]), limit and limit - 1
-        results += [result] if result else []
+    run = Run(f"Ours, {study.preset}", train_and_score)
+    results = [one for one in complete([(part, run) for part in parts], jobs=jobs, limit=limit) if one]
     ours = [
         f"Ours, `{study.preset}`",
         len(results),

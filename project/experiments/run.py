@@ -43,10 +43,11 @@ def main(
         from threshold_sweep import sweep  # only this needs matplotlib
 
         messages.print(f"Wrote {sweep(study, ks=_numbers(ks), jobs=jobs, limit=most)}")
+    elif experiment == "compare" and textee:
+        folders = Path(source).expanduser(), Path(textee).expanduser()
+        compare_published(study, *folders, jobs=jobs, limit=most)
     elif experiment == "compare":
         compare(study, jobs=jobs, limit=most)
-        if textee:
-            compare_published(study, Path(source).expanduser(), Path(textee).expanduser(), limit=most)
     else:
         if not (names := [name.strip() for name in types.split(",") if name.strip()]):
             raise RpeeError("Name the types to learn, as in --vars.types Supply,Manufacturing.")

@@ -103,33 +103,14 @@ class Study:
     def complete(
         self, runs: Sequence[Run], *, jobs: int = 1, limit: int | None = None
     ) -> list[Result | None]:
-        """Make up to `limit` of the runs that have no result yet. Gives each run's result, if it has one."""
-        if jobs < 1:
-            raise RpeeError("jobs must be at least 1.")
-        identities, stored = list(map(self.identity, runs)), self.stored()
-        missing = {key: run for key, run in zip(identities, runs, strict=True) if key not in stored}
-        due = list(missing.items())[:limit]
-        messages.print(f"{self.name}: {len(missing)} of {len(set(identities))} runs to make, {len(due)} now.")
-        if jobs == 1:
-            for identity, run in due:
-                self._make(run, identity)
-        else:
-            threads = max(1, (os.cpu_count() or 1) // jobs)
-            with ProcessPoolExecutor(jobs, get_context("spawn"), torch.set_num_threads, (threads,)) as pool:
-                try:
-                    for done in as_completed([pool.submit(self._make, run, key) for key, run in due]):
-                        done.result()
-                finally:
-                    pool.shutdown(cancel_futures=True)
-        stored = self.stored()
-        return [stored.get(identity) for identity in identities]
+        return complete([(self, run) for run in runs], jobs=jobs, limit=limit)
 
-    def _make(self, run: Run, identity: str) -> None:
-        messages.print(f"Starting {run.label}.")
+    def make(self, run: Run, identity: str) -> None:
+        messages.print(f"Starting {self.name}/{run.label}.")
         start = monotonic()
         result = run.method(self, run)
         self.store(run, identity, result)
-        messages.print(f"Finished {run.label} in {(monotonic() - start) / 60:.1f} min.")
+        messages.print(f"Finished {self.name}/{run.label} in {(monotonic() - start) / 60:.1f} min.")
 
     def store(self, run: Run, identity: str, result: Result) -> None:
         facts = {"identity": identity, "name": run.name, "seed": run.seed, "settings": run.settings}
@@ -138,6 +119,34 @@ class Study:
         )
         with whole_file(self.results / self.name / f"{run.label}.json") as draft:
             draft.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+def complete(tasks: Sequence[tuple[Study, Run]], *, jobs: int, limit: int | None) -> list[Result | None]:
+    """Make up to `limit` of the runs that have no result yet. Gives each run's result, if it has one."""
+    if jobs < 1:
+        raise RpeeError("jobs must be at least 1.")
+    studies = {study.name: study for study, _ in tasks}
+    keys = [(study.name, study.identity(run)) for study, run in tasks]
+
+    def stored() -> dict[tuple[str, str], Result]:
+        return {(name, key): one for name, study in studies.items() for key, one in study.stored().items()}
+
+    known = stored()
+    missing = {key: run for key, (_, run) in zip(keys, tasks, strict=True) if key not in known}
+    due = [(studies[name], run, identity) for (name, identity), run in missing.items()][:limit]
+    messages.print(f"{', '.join(studies)}: {len(missing)} of {len(set(keys))} runs to make, {len(due)} now.")
+    if jobs == 1:
+        for study, run, identity in due:
+            study.make(run, identity)
+    else:
+        threads = max(1, (os.cpu_count() or 1) // jobs)
+        with ProcessPoolExecutor(jobs, get_context("spawn"), torch.set_num_threads, (threads,)) as pool:
+            try:
+                for done in as_completed([pool.submit(Study.make, *task) for task in due]):
+                    done.result()
+            finally:
+                pool.shutdown(cancel_futures=True)
+    return list(map(stored().get, keys))
 
 
 def _flat(section: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -13,8 +13,10 @@ import torch
 from spacy_rpee import RpeeError, formats
 from tests.support import JUDGED, RECORDS, TEXTS, event
 
+EXPERIMENTS = Path(__file__).parents[2] / "project" / "experiments"
+
 with pytest.MonkeyPatch.context() as patch:
-    patch.syspath_prepend(Path(__file__).parents[2] / "project" / "experiments")
+    patch.syspath_prepend(EXPERIMENTS)
     import ablation
     import agreement
     import baselines
@@ -88,7 +90,8 @@ def test_compare_scores_both_baselines_and_the_attributes(study, capsys):
     assert "| `realis=negated` | 2 | 100.0 |" in table
 
 
-def test_published_figures_are_set_beside_as_many_splits_as_were_run(study, tmp_path, capsys):
+def test_published_figures_are_set_beside_as_many_splits_as_were_run(study, tmp_path, capsys, monkeypatch):
+    monkeypatch.syspath_prepend(EXPERIMENTS)  # for the workers
     line = {"sentence": ["Zorvan", "caused", "rash"], "event": [[[1, 1, "Adverse_event"], [2, 2, "Effect"]]]}
     (source := tmp_path / "phee").mkdir()
     for index, split in enumerate(studies.SPLITS):
@@ -97,13 +100,13 @@ def test_published_figures_are_set_beside_as_many_splits_as_were_run(study, tmp_
             (folder := tmp_path / f"lists/split{number}").mkdir(parents=True, exist_ok=True)
             (folder / f"{split}.txt").write_text(f"{(index + number) % 3}_1")
     phee = replace(study, corpus="phee")
-    for made in (1, 2):
-        comparison.compare_published(phee, source, tmp_path / "lists", limit=1)
+    for jobs, limit, made in ((1, 1, 1), (2, 2, 3)):
+        comparison.compare_published(phee, source, tmp_path / "lists", jobs=jobs, limit=limit)
         table = capsys.readouterr().out
         assert f"| Ours, `fast` | {made} | " in table and "| DyGIE++, published | 5 | 70.4 |" in table
     assert [record["id"] for record in replace(study, corpus="phee-split2").records("test")] == ["1_1"]
     with pytest.raises(RpeeError, match="are for the corpus phee"):
-        comparison.compare_published(study, source, tmp_path / "lists", limit=0)
+        comparison.compare_published(study, source, tmp_path / "lists", jobs=1, limit=0)
 
 
 def test_the_spancat_baseline_can_learn(study):
