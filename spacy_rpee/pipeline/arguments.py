@@ -1,7 +1,7 @@
 """`rpee_arguments`: adds each event's arguments, wherever its trigger came from."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy
@@ -21,15 +21,16 @@ from ..records import ArgumentRecord, EventRecord, offsets, span_at
 from ..schema import Schema, learn_schema, roles_of
 from ..scoring import score_arguments
 from .encoder import ASSIGNS_STATES
-from .head import HeadPipe, Lesson, check_threshold, docs_of, gold_in, model_config, rounded
+from .further import SpanPipe
+from .head import Lesson, check_threshold, docs_of, gold_in, model_config, rounded
 from .questions import Question, ask, first_pairs, model_inputs, question_of_pair, questions_in
 
 
-class ArgumentExtractor(HeadPipe):
+class ArgumentExtractor(SpanPipe):
     #: The most tokens in an argument; None for no limit.
     max_length: int | None = None
     decoder = "pairs"
-    #: The least score of a role's fillers after its best one; None for the role's own threshold.
+    #: The least score of a role's fillers after its best one; None for the tuned one.
     further_threshold: float | None = None
 
     @property
@@ -124,21 +125,23 @@ class ArgumentExtractor(HeadPipe):
             shift = question.rows.start - starts[question_of[first]]
             span = span_at(texts[question.doc], *layout.offsets(first + shift, last + shift))
             answers[question].append({"role": roles[role], **span, "score": rounded(score)})
+        least = self._further_thresholds()
         for index, doc in enumerate(docs):
             if storage.stored_events(doc):
                 events: list[EventRecord] = [
-                    {**event, "arguments": self._kept(answers[self._ask(layout, index, event)])}
+                    {**event, "arguments": _kept(answers[self._ask(layout, index, event)], least)}
                     if event["type"] in reported
                     else event
                     for event in storage.stored_events(doc)
                 ]
                 storage.store_events(doc, events)
 
-    def _kept(self, arguments: list[ArgumentRecord]) -> list[ArgumentRecord]:
-        best = {one["role"]: one for one in sorted(arguments, key=lambda one: one["score"])}
-        least = self.further_threshold or 0
-        return sorted(
-            (one for one in arguments if one is best[one["role"]] or one["score"] >= least), key=offsets
+    def _further_thresholds(self) -> dict[str, float]:
+        if self.further_threshold or self.further_odds == 1:
+            return dict.fromkeys(self.decided_labels, self.further_threshold or 0)
+        raised = self.further_odds * self.thresholds
+        return dict(
+            zip(self.decided_labels, map(rounded, raised / (raised + 1 - self.thresholds)), strict=True)
         )
 
     def lesson(self, examples: Sequence[Example], layout: Layout) -> Lesson:
@@ -176,6 +179,13 @@ class ArgumentExtractor(HeadPipe):
     def _sharing_key(self, question: Question) -> Any:
         """A head blind to the trigger cannot tell a sentence's events apart, so they share fillers."""
         return question if self.head.module.use_trigger else question.rows
+
+
+def _kept(arguments: list[ArgumentRecord], least: Mapping[str, float]) -> list[ArgumentRecord]:
+    """Each role's best filler, and the others that reach the role's least score."""
+    best = {one["role"]: one for one in sorted(arguments, key=lambda one: one["score"])}
+    kept = (one for one in arguments if one is best[one["role"]] or one["score"] >= least[one["role"]])
+    return sorted(kept, key=offsets)
 
 
 @registry.scorers("spacy_rpee.argument_scorer.v1")

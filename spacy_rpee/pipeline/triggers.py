@@ -17,19 +17,11 @@ from ..nn.decoding import decode_triggers
 from ..records import Annotated, EventRecord, in_text_order, span_at
 from ..scoring import score_triggers
 from .encoder import ASSIGNS_STATES
-from .head import HeadPipe, Lesson, docs_of, gold_in, model_config, rounded
+from .further import SpanPipe
+from .head import Lesson, docs_of, gold_in, model_config, rounded
 
 
-class TriggerDetector(HeadPipe):
-    @property
-    def further_odds(self) -> float:
-        """See `decode_triggers`. It is tuned with the thresholds, and a given threshold replaces it too."""
-        return 1 if self.threshold else self.cfg["further_odds"]
-
-    def _forget_tuning(self) -> None:
-        super()._forget_tuning()
-        self.cfg["further_odds"] = 1
-
+class TriggerDetector(SpanPipe):
     def predict(self, docs: Iterable[Doc]) -> NDArray:
         """Probabilities (tokens that are not white space, types)."""
         return self._probabilities(Query(list(docs)))

@@ -14,6 +14,7 @@ from ..attribute_scoring import count_attributes
 from ..docs import example_of
 from ..pipeline.arguments import ArgumentExtractor
 from ..pipeline.attributes import AttributeClassifier
+from ..pipeline.further import SpanPipe
 from ..pipeline.head import DEFAULT_THRESHOLD, HeadPipe, docs_of
 from ..pipeline.sesa import SesaClassifier
 from ..pipeline.triggers import TriggerDetector
@@ -66,8 +67,8 @@ def _with_gold_triggers(examples: Sequence[Example]) -> list[Example]:
 def _tune(pipe: HeadPipe, examples: Sequence[Example], *, passes: int) -> None:
     docs = docs_of(examples)
     scores = pipe.predict(docs)
-    if isinstance(pipe, TriggerDetector):
-        counts = _tune_further_odds(pipe, examples, scores)
+    if isinstance(pipe, SpanPipe):
+        counts = _tune_further_odds(pipe, examples, scores, passes=passes)
     else:
         counts = _counts_by_threshold(pipe, examples, scores)
     pipe.cfg["tuned_thresholds"] = choose_thresholds(counts, pipe.decided_labels, min_gold=passes * _MIN_GOLD)
@@ -84,8 +85,10 @@ def _counts_by_threshold(pipe: HeadPipe, examples: Sequence[Example], scores: ND
     return counts
 
 
-def _tune_further_odds(pipe: TriggerDetector, examples: Sequence[Example], scores: NDArray) -> list[Counts]:
-    """Where triggers are one word and one to a sentence, a second-best token is mostly false.
+def _tune_further_odds(
+    pipe: SpanPipe, examples: Sequence[Example], scores: NDArray, *, passes: int
+) -> list[Counts]:
+    """Where a sentence has one trigger of a type, or a role one filler, the second best is mostly false.
 
     Returns the counts under the odds that were chosen.
     """
@@ -94,9 +97,9 @@ def _tune_further_odds(pipe: TriggerDetector, examples: Sequence[Example], score
         pipe.cfg["further_odds"] = odds
         counts[odds] = _counts_by_threshold(pipe, examples, scores)
         totals = _totals(counts[odds])
-        best[odds] = totals[_best(totals, cautious=totals[0].tp + totals[0].fn < _MIN_GOLD)]
-    # It must gain a few events, and not one lucky one.
-    least_gain = max(_MIN_OWN_GAIN, 3 / max(1, best[1].tp + best[1].fn))
+        best[odds] = totals[_best(totals, cautious=totals[0].tp + totals[0].fn < passes * _MIN_GOLD)]
+    # It must gain a few matches, and not one lucky one.
+    least_gain = max(_MIN_OWN_GAIN, 3 * passes / max(1, best[1].tp + best[1].fn))
     chosen = _FURTHER_ODDS if best[_FURTHER_ODDS].fscore >= best[1].fscore + least_gain else 1
     pipe.cfg["further_odds"] = chosen
     return counts[chosen]

@@ -92,3 +92,39 @@ def test_further_triggers_need_better_odds_only_if_dev_data_says_so(second_is_a_
     assert spacy.blank("en").add_pipe("rpee_triggers").from_bytes(pipe.to_bytes()).further_odds == odds
     pipe.threshold = 0.6
     assert len(pipe(nlp.make_doc("bought and sold"))._.events) == 2
+
+
+@pytest.mark.parametrize("buyers, odds", [(["Ann"], 4), (["Ann", "Bob"], 1)])
+def test_further_fillers_need_better_odds_only_if_dev_data_says_so(buyers, odds):
+    nlp = spacy.blank("en")
+    pipe = nlp.add_pipe("rpee_arguments")
+    pipe.add_role("Sale", "Buyer")
+    # Bob scores the same in both sentences, but only in the second is he the best.
+    scores = numpy.outer([0.85, 0, 0.65, 0, 0, 0.65] * 20, [1, 1])
+    pipe.predict = lambda docs: scores[: sum(len(doc) for doc in docs if doc._.events)]
+    sale = {**event("Sale", "bought"), "arguments": [{"role": "Buyer", "text": name} for name in buyers]}
+    records = [
+        {"text": "Ann bought Bob", "events": [sale]},
+        {"text": "it bought Bob", "events": [event("Sale", "bought", Buyer="Bob")]},
+    ]
+
+    def found():
+        return [one.span.text for one in pipe(from_record(nlp, records[0]))._.events[0].arguments]
+
+    tune_thresholds(nlp, [from_record(nlp, record) for record in records * 20])
+    assert (pipe.further_odds, found()) == (odds, buyers)
+    assert spacy.blank("en").add_pipe("rpee_arguments").from_bytes(pipe.to_bytes()).further_odds == odds
+    for given in [(0.6, None), (None, 0.6)]:
+        pipe.threshold, pipe.further_threshold = given
+        assert found() == ["Ann", "Bob"]
+
+
+@pytest.mark.parametrize("factory", ["rpee_triggers", "rpee_arguments"])
+def test_a_head_stored_without_further_odds_has_none_whatever_it_is_loaded_into(factory, tmp_path):
+    stored, pipe = (spacy.blank("en").add_pipe(factory) for _ in range(2))
+    del stored.cfg["further_odds"]
+    stored.to_disk(tmp_path)
+    for load, source in [(pipe.from_disk, tmp_path), (pipe.from_bytes, stored.to_bytes())]:
+        pipe.cfg["further_odds"] = 4
+        assert load(source, exclude=["cfg"]).further_odds == 4
+        assert load(source).further_odds == 1
