@@ -1,6 +1,7 @@
 """What the trigger and argument heads share: a label's further spans can need better odds than its best."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -18,15 +19,21 @@ class SpanPipe(HeadPipe):
         self.cfg["further_odds"] = 1
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        self._before_loading(exclude)
-        return super().from_disk(path, exclude=exclude)
+        with self._odds_as_stored(exclude):
+            return super().from_disk(path, exclude=exclude)
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self._before_loading(exclude)
-        super().from_bytes(bytes_data, exclude=exclude)
+        with self._odds_as_stored(exclude):
+            super().from_bytes(bytes_data, exclude=exclude)
         return self
 
-    def _before_loading(self, exclude: Iterable[str]) -> None:
+    @contextmanager
+    def _odds_as_stored(self, exclude: Iterable[str]) -> Iterator[None]:
         # A stored cfg is laid over the present one, and may have no odds.
-        if "cfg" not in exclude:
-            self._forget_tuning()
+        present = self.cfg.pop("further_odds")
+        try:
+            yield
+            if "cfg" not in exclude:
+                self.cfg.setdefault("further_odds", 1)
+        finally:
+            self.cfg.setdefault("further_odds", present)

@@ -128,3 +128,12 @@ def test_a_head_stored_without_further_odds_has_none_whatever_it_is_loaded_into(
         pipe.cfg["further_odds"] = 4
         assert load(source, exclude=["cfg"]).further_odds == 4
         assert load(source).further_odds == 1
+
+
+@pytest.mark.parametrize("factory", ["rpee_triggers", "rpee_arguments"])
+def test_a_head_keeps_its_tuning_when_there_is_nothing_to_load(factory, tmp_path):
+    pipe = spacy.blank("en").add_pipe(factory)
+    pipe.cfg.update(further_odds=4, tuned_thresholds={"Sale": 0.2})
+    with pytest.raises(ValueError, match="missing"):
+        pipe.from_disk(tmp_path / "missing")
+    assert (pipe.further_odds, pipe.cfg["tuned_thresholds"]) == (4, {"Sale": 0.2})
