@@ -82,8 +82,9 @@ def train(
         nlp = recipe = load_event_pipeline(start)
         needed = [Step.PRETRAIN] if step == Step.EVENTS else [Step.EVENTS, Step.THRESHOLDS]
         if nlp.meta.get(LAST_STEP) not in needed:
+            remedy = "" if LAST_STEP in nlp.meta else " If --base or `spacy train` made it, train it again."
             raise RpeeError(
-                f"--step {step} goes on from a folder that --step {needed[0]} wrote, not {start}."
+                f"--step {step} goes on from a folder that --step {needed[0]} wrote, not {start}.{remedy}"
             )
         if step == Step.EVENTS:
             known_schema = cast(ArgumentExtractor, nlp.get_pipe(ARGUMENTS)).schema
