@@ -1,0 +1,32 @@
+"""Noticing that an encoder has come to give every token the same state, from which it does not recover."""
+
+from collections.abc import Sequence
+
+from spacy.training import Example
+
+from ..layout import Layout
+from ..models.encoder import EncoderShim, sentences_in
+
+STEPS_BETWEEN_CHECKS = 20
+_SENTENCES = 4
+_LEAST_SHARE = 0.01  # of the widest spread so far, since encoders differ
+
+
+class CollapseWatch:
+    """Reads a few training sentences without dropout, so it draws no random numbers and changes no run."""
+
+    def __init__(self, encoder: EncoderShim, examples: Sequence[Example]) -> None:
+        self._encoder = encoder
+        sample = examples[:: max(1, len(examples) // _SENTENCES)]
+        self._sentences = sentences_in(Layout([eg.predicted for eg in sample]))[:_SENTENCES]
+        self._widest = self._spread()
+
+    def has_collapsed(self) -> bool:
+        spread = self._spread()
+        self._widest = max(self._widest, spread)
+        return spread < _LEAST_SHARE * self._widest
+
+    def _spread(self) -> float:
+        """The share of the states' energy that differs from token to token."""
+        tokens = self._encoder.run(self._sentences, is_train=False).tokens
+        return float((tokens - tokens.mean(0)).square().sum() / tokens.square().sum())
