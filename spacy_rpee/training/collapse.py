@@ -10,6 +10,7 @@ from ..models.encoder import EncoderShim, sentences_in
 STEPS_BETWEEN_CHECKS = 20
 _SENTENCES = 4
 _LEAST_SHARE = 0.01  # of the widest spread so far, since encoders differ
+_LEAST_SPREAD = 1e-4  # for an encoder that was failing before the watch began
 
 
 class CollapseWatch:
@@ -20,11 +21,13 @@ class CollapseWatch:
         sample = examples[:: max(1, len(examples) // _SENTENCES)]
         self._sentences = sentences_in(Layout([eg.predicted for eg in sample]))[:_SENTENCES]
         self._widest = self._spread()
+        # Lone words may all be the same word.
+        self._floor = _LEAST_SPREAD if any(len(one.words) > 1 for one in self._sentences) else 0
 
     def has_collapsed(self) -> bool:
         spread = self._spread()
         self._widest = max(self._widest, spread)
-        return spread < _LEAST_SHARE * self._widest
+        return spread < max(self._floor, _LEAST_SHARE * self._widest)
 
     def _spread(self) -> float:
         """The share of the states' energy that differs from token to token."""

@@ -182,9 +182,10 @@ class Trainer:
             if share != _RATE_SHARES[-1]:
                 self.observer.collapsed(collapsed_at)
                 self._restore_weights(phase, start)
+        kept = f" The best model so far is in {self.output}." if self.has_published else ""
         raise RpeeError(
             f"The encoder collapsed in {len(_RATE_SHARES)} tries: it gives every token the same state. "
-            "Lower training.optimizer.learn_rate."
+            f"Train from the start with a lower training.optimizer.learn_rate.{kept}"
         )
 
     def _try(self, phase: Phase, best: _Best, watches: Sequence[CollapseWatch]) -> int | None:
@@ -194,7 +195,7 @@ class Trainer:
         fix_random_seed(settings["seed"])
         idle = [name for name in self.nlp.pipe_names if name not in phase.learners]
         self.observer.started(phase.name, steps)
-        best_step = 0
+        peak_score, peak_step = -1.0, 0  # of this try, for patience
         # Not spaCy's loop, which evaluates at step 0 and not at the last, and cannot publish by renaming.
         for step, batch in zip(range(1, steps + 1), self._batches(settings["batcher"]), strict=False):
             loss = self._step(batch, settings, exclude=[*idle, *settings["frozen_components"]])
@@ -208,18 +209,20 @@ class Trainer:
             with self.nlp.select_pipes(disable=self._unscored(phase.learners)):
                 scores = evaluate(self.nlp, self.dev, gold_triggers=phase.gold_triggers)
             score = sum((scores.get(key) or 0) * weight for key, weight in phase.weights.items() if weight)
-            if score >= best.score:
-                best.score, best.weights, best_step = score, self._copy_weights(phase), step
+            if score >= peak_score:
+                peak_score, peak_step = score, step
+            if is_best := score >= best.score:
+                best.score, best.weights = score, self._copy_weights(phase)
                 if phase.publishes:
                     self.nlp.meta["performance"] = scores
                     self.publish()
-            self.observer.evaluated(step, scores, best_step == step)
-            if 0 < settings["patience"] <= step - best_step:
+            self.observer.evaluated(step, scores, is_best)
+            if 0 < settings["patience"] <= step - peak_step:
                 break
         return None
 
     def _copy_weights(self, phase: Phase) -> list[Tensor]:
-        return [weight.detach().clone() for weight in self._weights(phase)]
+        return [weight.detach().to("cpu", copy=True) for weight in self._weights(phase)]
 
     def _restore_weights(self, phase: Phase, copies: Sequence[Tensor]) -> None:
         for weight, copy in zip(self._weights(phase), copies, strict=True):

@@ -1,5 +1,7 @@
 """An encoder that comes to give every token the same state."""
 
+from itertools import count
+
 import pytest
 import spacy
 import srsly
@@ -7,6 +9,9 @@ import torch
 
 from spacy_rpee.models.encoder import EncoderShim
 from spacy_rpee.training import phases
+from spacy_rpee.training.collapse import CollapseWatch
+from spacy_rpee.training.config import create_pipeline
+from spacy_rpee.training.corpus import labelled_docs, sentence_examples
 from tests.support import HEADS, RECORDS, moved, weights_of
 
 SCALE = "components.rpee_encoder.model.lr_scale"
@@ -25,17 +30,21 @@ def train(run_rpee, tiny, tmp_path):
     return run
 
 
+@torch.no_grad()
+def collapse(shim):
+    norm = shim.module.transformer.encoder.layer[-1].output.LayerNorm
+    norm.weight.zero_()
+    norm.bias.fill_(1)
+    shim.weights_changed()
+
+
 def collapse_when(monkeypatch, condition):
-    """After such a step, the last layer norm gives its bias alone."""
     finish_update = EncoderShim.finish_update
 
     def finish(self, optimizer):
         finish_update(self, optimizer)
         if condition(self):
-            norm = self.module.transformer.encoder.layer[-1].output.LayerNorm
-            with torch.no_grad():
-                norm.weight.zero_()
-                norm.bias.fill_(1)
+            collapse(self)
 
     monkeypatch.setattr(EncoderShim, "finish_update", finish)
 
@@ -58,7 +67,7 @@ def test_each_phase_starts_again_as_if_at_half_the_encoders_rate(train, tmp_path
 def test_an_encoder_that_always_collapses_gives_an_error_and_no_pipeline(train, tmp_path, monkeypatch):
     collapse_when(monkeypatch, lambda shim: True)
     status, messages = train("model")
-    assert "Lower training.optimizer.learn_rate" in status
+    assert "lower training.optimizer.learn_rate" in status
     assert messages.count("Starting this phase again") == 3
     assert not (tmp_path / "model").exists()
 
@@ -74,6 +83,24 @@ def test_a_heads_own_encoder_is_watched_too(train, monkeypatch):
 def test_watching_changes_no_weight(train, tmp_path, monkeypatch):
     monkeypatch.setattr(phases, "STEPS_BETWEEN_CHECKS", 1)
     train("watched")
-    monkeypatch.setattr(phases.CollapseWatch, "_spread", lambda self: 1)
+    monkeypatch.setattr(CollapseWatch, "_spread", lambda self: 1)
     train("unwatched")
     assert differing(tmp_path / "watched", tmp_path / "unwatched") == []
+
+
+def test_a_second_try_has_its_own_patience(train, monkeypatch):
+    steps, scores = count(1), iter([0.5, 0.1, 0.2, 0.3, 0.6])
+    collapse_when(monkeypatch, lambda shim: next(steps) == 2)
+    monkeypatch.setattr(phases, "evaluate", lambda *args, **kwargs: {"trig_c_f": next(scores)})
+    _, messages = train("model", "phases.sesa_epochs=0", "training.eval_frequency=1", "training.patience=1")
+    assert [line.split()[1] for line in messages.splitlines() if "(best)" in line] == ["1/4", "4/4"]
+
+
+@pytest.mark.parametrize("text, is_noticed", [("Rebels shelled the airport.", True), ("Fire", False)])
+def test_a_collapse_before_the_watch_is_noticed_if_the_words_can_tell(tiny, text, is_noticed):
+    nlp = create_pipeline("fast", encoder=str(tiny))
+    (shim,) = nlp.get_pipe("rpee_encoder").model.initialize().shims
+    examples = sentence_examples(labelled_docs(nlp, [{"text": text, "events": []}] * 4), context=0)
+    assert not CollapseWatch(shim, examples).has_collapsed()
+    collapse(shim)
+    assert CollapseWatch(shim, examples).has_collapsed() == is_noticed
