@@ -201,7 +201,8 @@ def test_new_types_get_their_own_attributes_and_the_bases_realis(train, run_rpee
         (label, name) for label in ("Sale", "Sink") for name in ("Hostile", "realis")
     }
     step = ["--step", "thresholds", "--from", tmp_path / "model", "--output", tmp_path / "again"]
-    assert "If --base or" in run_rpee("train", tmp_path / "gold.jsonl", *step)[0]
+    error = run_rpee("train", tmp_path / "gold.jsonl", *step)[0]
+    assert "goes on from a folder" in error and "If --base or" in error
 
 
 def test_actual_only_waits_until_every_type_is_judged(train, run_rpee, overfitted_folder, tmp_path):
