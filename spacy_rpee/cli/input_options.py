@@ -53,7 +53,7 @@ INPUT_OPTIONS = {
         show_default=False,
     ),
 }
-_TYPES = "Only these event types; comma-separated or repeated. 'Justice' is every 'Justice:...'."
+_TYPES = "Only these types; comma-separated or repeated. 'Justice' is every 'Justice:...', 'ACE' is ACE's 33."
 # For the commands that run a pipeline on the input.
 PIPELINE_OPTIONS = {
     "device": DeviceOption,

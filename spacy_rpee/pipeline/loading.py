@@ -11,13 +11,14 @@ from spacy.util import get_installed_models, get_package_path
 
 from ..constants import DEFAULT_MODEL
 from ..data.schema import Schema
+from ..data.type_names import select_types
 from ..errors import RpeeError
 from ..models.damage import UNREADABLE, check_complete, damaged, first_unreadable
 from ..models.encoder_model import EncoderShim, check_precision
 from ..models.shim import shims_of
 from .arguments import ArgumentExtractor
 from .attribute_classifier import AttributeClassifier
-from .base.head_pipe import HeadPipe, check_threshold, select_types
+from .base.head_pipe import HeadPipe, check_threshold
 from .base.saving import SavedAsFiles
 from .triggers import TriggerDetector
 

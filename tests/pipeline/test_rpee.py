@@ -13,7 +13,6 @@ from thinc.api import use_ops
 
 import spacy_rpee
 from spacy_rpee import RpeeError, to_record
-from spacy_rpee.pipeline.base.head_pipe import select_types
 from tests.support import TEXTS, event, examples_for, fit, initialized, plain
 
 TEXT = " ".join(TEXTS)
@@ -127,11 +126,6 @@ def test_a_threshold_is_stricter_or_looser(overfitted_folder):
         for value in (1e-9, 0.5, 1.0)
     ]
     assert counts[0] > counts[1] == 5 > counts[2]
-
-
-def test_a_family_names_all_its_types():
-    labels = ["Justice:Fine", "Justice:Sue", "Life.Die", "Lifeboat"]
-    assert select_types(["justice", "Life"], labels) == labels[:3]
 
 
 def test_an_absent_model_is_explained(tmp_path):

@@ -20,9 +20,10 @@ from torch import Tensor
 from ...data.coverage import Coverage
 from ...data.records import EventRecord
 from ...data.schema import Schema
+from ...data.type_names import select_types
 from ...doc import storage
 from ...doc.stock_examples import refuse_cut, warn_of_max_length
-from ...errors import RpeeError, suggest
+from ...errors import RpeeError
 from ...models.head_models import HeadShim, Query, head_of, initialize_head
 from ...models.listener import ASSIGNS_STATES
 from ...models.token_rows import TokenRows, rows_for
@@ -79,20 +80,6 @@ def gold_in(examples: Iterable[Example]) -> Iterator[Gold]:
 def check_threshold(threshold: float | None) -> None:
     if threshold is not None and not 0 < threshold <= 1:
         raise RpeeError(f"A threshold must be above 0 and at most 1, not {threshold}.")
-
-
-def select_types(wanted: Iterable[str], labels: Sequence[str]) -> list[str]:
-    """The labels that are named, in any letter case. "Life" names "Life:Die" and "Life.Die" too."""
-    chosen: set[str] = set()
-    for name in wanted:
-        folded = name.strip().casefold()
-        named = [label for label in labels if label.casefold() == folded] or [
-            label for label in labels if label.casefold().startswith((f"{folded}:", f"{folded}."))
-        ]
-        if not named:
-            raise RpeeError(f"The pipeline has no event type {name!r}. {suggest(name, labels)}")
-        chosen.update(named)
-    return [label for label in labels if label in chosen]
 
 
 class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
