@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
-from overlap import score_by_overlap
 from tables import markdown
 
 from spacy_rpee import RpeeError, formats, to_record, train
@@ -19,6 +18,7 @@ from spacy_rpee.data.schema import read_schema
 from spacy_rpee.formats.registry import format_named
 from spacy_rpee.pipeline.loading import load_pipeline
 from spacy_rpee.scoring.event_scores import EventScorer
+from spacy_rpee.scoring.overlap import score_by_overlap
 from spacy_rpee.scoring.pairing import pair_with_gold
 from spacy_rpee.training.config import parse_settings
 from spacy_rpee.training.corpus import labelled_docs, read_labelled

@@ -32,7 +32,7 @@ def evaluate(
     """Score a pipeline, or its predictions, against labelled events."""
     options = dict(locals())
     from ..training import file_evaluation
-    from .terminal import print_scores
+    from .score_tables import print_scores
 
     scores = file_evaluation.evaluate(**options)
     if n_unlabelled := scores["texts_without_labels"]:

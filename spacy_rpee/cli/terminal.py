@@ -1,4 +1,4 @@
-"""How training and scores look in a terminal."""
+"""How training looks in a terminal."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,22 +8,11 @@ from typing import Any, Self
 import typer
 from rich.progress import Progress, TimeElapsedColumn
 
-from ..files.plain_table import plain_table
 from ..training.checkpoints import Output
 from ..training.trainer import Observer
 from .options import messages
+from .score_tables import SHORT_NAMES
 
-SHORT_NAMES = {
-    "trig_i": "TI",
-    "trig_c": "TC",
-    "trig_c_polysemous": "TC, polysemous",
-    "trig_c_other": "TC, other",
-    "arg_i": "AI",
-    "arg_c": "AC",
-    "arg_i_plus": "AI+",
-    "arg_c_plus": "AC+",
-    "sesa": "SESA",
-}
 _SHOWN_IN = {
     "SESA": ["sesa"],
     "Triggers": ["trig_c"],
@@ -101,25 +90,3 @@ class TrainingProgress(Observer):
             f"{self._phase} {step}/{self._steps}  {minutes:.1f} min  loss {loss:.3f}  "
             f"dev F1: {summary(scores, self._phase)}{'  (best)' if is_best else ''}"
         )
-
-
-def print_scores(scores: dict[str, Any]) -> None:
-    overall = {
-        short: {part: scores[f"{name}_{part}"] for part in "prf"}
-        for name, short in SHORT_NAMES.items()
-        if scores.get(f"{name}_f") is not None
-    }
-    blocks = [_table("Score", overall)]
-    tables = {"Type (TC)": "trig_per_type", "Role (AC)": "arg_per_role", "Attribute": "attr_per_value"}
-    blocks += [_table(title, scores[key], "Gold") for title, key in tables.items() if scores.get(key)]
-    if "is_actual_acc" in scores:
-        blocks.append(f"is_actual is right for {scores['is_actual_acc']:.1%} of the events found.")
-    print("\n\n".join(blocks), flush=True)
-
-
-def _table(title: str, rows: dict[str, dict[str, float]], *extra: str) -> str:
-    cells = (
-        [label, *(f"{100 * row[part]:.1f}" for part in "prf"), *(str(row["gold"]) for _ in extra)]
-        for label, row in rows.items()
-    )
-    return plain_table([[title, "P", "R", "F1", *extra], *cells])

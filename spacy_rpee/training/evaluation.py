@@ -18,6 +18,9 @@ from ..pipeline.sesa import SesaClassifier
 from ..pipeline.triggers import TRIGGERS_GIVEN
 from ..scoring.attribute_scores import AttributeScorer, score_attributes
 from ..scoring.event_scores import EventScorer, count_examples, score_event_types
+from ..scoring.incident_scores import incident_scores, record_pairs
+from ..scoring.intervals import bootstrap_intervals
+from ..scoring.overlap import overlap_scores
 from ..scoring.pairing import pair_with_gold
 from ..scoring.polysemy import META_KEY
 
@@ -62,15 +65,19 @@ def evaluate(nlp: Language, references: Iterable[Doc], *, gold_triggers: bool = 
     return score_examples(nlp, predict(nlp, references, gold_triggers=gold_triggers))
 
 
-def score_examples(nlp: Language, examples: Sequence[Example]) -> dict[str, Any]:
+def score_examples(nlp: Language, examples: Sequence[Example], *, intervals: bool = False) -> dict[str, Any]:
     scorer = count_examples(examples, nlp.meta.get(META_KEY))
     sesa = score_event_types(examples) if components_of(nlp, SesaClassifier) else {}
-    return _together(scorer, score_attributes(examples)) | sesa
+    return _together(scorer, score_attributes(examples), record_pairs(examples), intervals=intervals) | sesa
 
 
-def _together(scorer: EventScorer, attributes: dict[str, Any]) -> dict[str, Any]:
-    judged = {key: value for key, value in attributes.items() if value is not None}
-    return scorer.trigger_scores() | scorer.argument_scores() | judged
+def _together(
+    scorer: EventScorer, attributes: dict[str, Any], pairs: list[tuple[Record, Record]], *, intervals: bool
+) -> dict[str, Any]:
+    events = [(predicted.get("events", []), gold) for predicted, gold in pairs]
+    optional = attributes | incident_scores(pairs) | (bootstrap_intervals(events) if intervals else {})
+    judged = {key: value for key, value in optional.items() if value is not None}
+    return scorer.trigger_scores() | scorer.argument_scores() | overlap_scores(events) | judged
 
 
 def score_predictions(
@@ -88,9 +95,10 @@ def score_predictions(
             )
         answers[id(partner)] = record
     scorer, attributes = EventScorer(polysemous), AttributeScorer()
-    for record in gold:
-        if "events" in record:
-            found = answers[id(record)].get("events", []) if id(record) in answers else []
-            scorer.add(found, record["events"], annotated=record.get("annotated", {}), text=record["text"])
-            attributes.add(found, record["events"])
-    return _together(scorer, attributes.scores()) | {"texts_without_prediction": len(gold) - len(answers)}
+    pairs = [(answers.get(id(one), Record(text=one["text"])), one) for one in gold if "events" in one]
+    for answer, record in pairs:
+        found = answer.get("events", [])
+        scorer.add(found, record["events"], annotated=record.get("annotated", {}), text=record["text"])
+        attributes.add(found, record["events"])
+    scores = _together(scorer, attributes.scores(), pairs, intervals=True)
+    return scores | {"texts_without_prediction": len(gold) - len(answers)}

@@ -53,7 +53,8 @@ def evaluate(
             nlp.meta = nlp.meta | {META_KEY: polysemous}
         scores["model"] = str(nlp.path or nlp.meta["name"]) if isinstance(model, Language) else str(model)
         scores |= {"seed": nlp.config.interpolate()["training"]["seed"], "precision": precision_of(nlp)}
-        scores |= evaluation.evaluate(nlp, labelled_docs(nlp, records), gold_triggers=gold_triggers)
+        examples = evaluation.predict(nlp, labelled_docs(nlp, records), gold_triggers=gold_triggers)
+        scores |= evaluation.score_examples(nlp, examples, intervals=True)
     if output is not None:
         write_json(scores, Path(output))
     return scores

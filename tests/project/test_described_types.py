@@ -11,30 +11,6 @@ from spacy_rpee.data.schema import read_described
 with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(Path(__file__).parents[2] / "project" / "experiments")
     import described_types
-    from overlap import score_by_overlap
-
-
-def at(start, end, *arguments, label="Sale"):
-    fillers = [{"role": role, "start": first, "end": last} for role, first, last in arguments]
-    return {"type": label, "trigger": {"start": start, "end": end}, "arguments": fillers}
-
-
-@pytest.mark.parametrize(
-    ("found", "gold", "annotated", "expected"),
-    [
-        ([at(0, 5, ("A", 6, 9))], [at(4, 6, ("A", 8, 12))], {}, (1, 1)),
-        ([at(0, 4, ("A", 6, 9))], [at(4, 6, ("A", 6, 9))], {}, (0, 0)),
-        ([at(0, 4, ("B", 6, 9))], [at(0, 4, ("A", 6, 9))], {}, (1, 0)),
-        ([at(0, 2), at(2, 4)], [at(0, 4)], {}, (2 / 3, 0)),
-        ([at(0, 9), at(1, 2)], [at(0, 2), at(7, 9)], {}, (1, 0)),
-        ([at(0, 4), at(5, 6, label="Quit")], [at(0, 4)], {}, (2 / 3, 0)),
-        ([at(0, 4), at(5, 6, label="Quit")], [at(0, 4)], {"types": ["Sale"]}, (1, 0)),
-        ([at(0, 4, ("A", 6, 9), ("B", 6, 9))], [at(0, 4, ("A", 6, 9))], {"roles": ["A"]}, (1, 1)),
-    ],
-)
-def test_scores_by_overlap(found, gold, annotated, expected):
-    scores = score_by_overlap([(found, {"text": "x" * 20, "events": gold, "annotated": annotated})])
-    assert (scores["trig_c_f"], scores["arg_c_plus_f"]) == pytest.approx(expected)
 
 
 def test_every_type_and_role_of_the_schemas_is_described():
