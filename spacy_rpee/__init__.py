@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from .doc import extensions
 from .doc.conversion import from_record, to_example, to_record
 from .doc.events import Argument, Event, get_event_types, get_events, set_events
+from .doc.incidents import Incident, Participant, get_incidents, get_published, set_incidents, set_published
 from .doc.splitting import join_docs, split_doc
 from .doc.storage import has_events
 from .errors import RpeeError
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Argument",
     "Event",
+    "Incident",
+    "Participant",
     "RpeeError",
     "choose",
     "evaluate",
@@ -33,11 +36,15 @@ __all__ = [
     "from_record",
     "get_event_types",
     "get_events",
+    "get_incidents",
+    "get_published",
     "has_events",
     "join_docs",
     "label",
     "render",
     "set_events",
+    "set_incidents",
+    "set_published",
     "split_doc",
     "to_device",
     "to_example",

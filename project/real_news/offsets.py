@@ -12,6 +12,7 @@ from spacy_rpee.errors import located
 from spacy_rpee.formats.jsonl import read_objects
 from spacy_rpee.labelling.assembly import META_KEY
 
+from .incident_fields import with_incidents
 from .sources import SOURCES, Text, read_texts, remedy
 
 Entry = dict[str, Any]
@@ -98,5 +99,5 @@ def joined(paths: Sequence[Path], sources: Path, schema: Schema) -> Iterator[lis
                 if text is None or text.checksum != entry["checksum"]:
                     fault = "is not the text that was labelled" if text else "is missing"
                     raise RpeeError(f"{entry['source']}/{entry['id']} {fault}. {remedy(entry['source'])}")
-                records.append(_unpacked(entry, text, schema))
+                records.append(with_incidents(_unpacked(entry, text, schema)))
         yield records

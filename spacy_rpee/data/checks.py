@@ -31,7 +31,10 @@ def checked(raw: Any, field: Field, name: str, text: SearchedText) -> Any:
     if field.item and field.kind is list:
         return [checked(item, field.item, f"each of {name}", text) for item in listed(raw, name)]
     if field.item:
-        return {key: checked(item, field.item, name, text) for key, item in _mapping(raw, name).items()}
+        return {
+            label(key, f"a key of {name}", text): checked(item, field.item, f'"{key}" of {name}', text)
+            for key, item in _mapping(raw, name).items()
+        }
     if field.kind is float:
         if not isinstance(raw, Real) or not -math.inf < cast(float, raw) < 1e300:
             raise RpeeError(f"{name} must be a number, not {raw!r:.60}.")
@@ -62,8 +65,7 @@ def has_shape(value: Any, field: Field | None) -> bool:
         is_list = isinstance(value, list) and (bool(value) or Mark.LABEL in field.notes)
         return is_list and all(has_shape(item, field.item) for item in value)
     if field.kind is dict:
-        needed = {key for key, part in field.parts.items() if part.is_required and not part.item}
-        return isinstance(value, dict) and needed <= set(map(folded, value))
+        return isinstance(value, dict) and _required(field) <= set(map(folded, value))
     try:
         checked(value, field, "", SearchedText(""))
     except RpeeError:
@@ -71,12 +73,16 @@ def has_shape(value: Any, field: Field | None) -> bool:
     return True
 
 
+def _required(field: Field) -> set[str]:
+    return {key for key, part in field.parts.items() if part.is_required and not part.item}
+
+
 def _object(raw: Any, field: Field, name: str, text: SearchedText) -> dict[str, Any]:
     is_quote = {"text", "start"} <= field.parts.keys()
     if is_quote and raw is None:
         raise RpeeError(f"it has no {name}. Quote its words.")
     known = [*field.parts, "occurrence"] if is_quote else field.parts
-    if isinstance(raw, str) and field.parts.keys() == {"text", "start", "end"}:
+    if isinstance(raw, str) and _required(field) == {"text", "start", "end"}:
         raw = {"text": raw}
     given, others = sort_keys(raw, known, name)
     for key in others:

@@ -12,10 +12,12 @@ from spacy.training import Example
 from ..data.fields import fields_of
 from ..data.records import Record, copied, parse_record
 from . import storage
+from .incidents import get_published, set_published
 from .text.sentences import sentence_starts, set_sentence_starts
 from .text.words import doc_with_tokens
 
 _SEGMENTS = ("tokens", "sentences")
+_LABELS = {"events": "records", "annotated": "annotated", "incidents": "incidents"}  # as they are stored
 
 
 def from_record(nlp: Language, record: Mapping[str, Any]) -> Doc:
@@ -36,10 +38,11 @@ def doc_of(nlp: Language, checked: Record) -> Doc:
 
 def store_record(doc: Doc, record: Mapping[str, Any], *, own: list[str] | None, **others: Any) -> None:
     """All but what a doc holds by itself. `own` says which of tokens and sentences came with the record."""
-    fields = {key: record[key] for key in record if key not in ("text", "events", "annotated", *_SEGMENTS)}
+    fields = {key: record[key] for key in record if key not in ("text", *_LABELS, *_SEGMENTS)}
     storage.store(
         doc,
         records=record.get("events"),
+        incidents=record.get("incidents"),
         annotated=record.get("annotated") or None,
         # JSON holds any `meta`; msgpack refuses some, such as very large numbers.
         fields=json.dumps(fields, default=str) if fields else None,
@@ -51,9 +54,8 @@ def store_record(doc: Doc, record: Mapping[str, Any], *, own: list[str] | None, 
 def stored_record(doc: Doc) -> dict[str, Any]:
     """A copy of what `store_record` keeps."""
     stored = storage.load(doc)
-    labels = {"events": stored.get("records"), "annotated": stored.get("annotated")}
     fields = json.loads(stored.get("fields", "{}"))
-    return fields | {key: copied(value) for key, value in labels.items() if value is not None}
+    return fields | {key: copied(stored[name]) for key, name in _LABELS.items() if name in stored}
 
 
 def to_record(doc: Doc, *, segments: bool = False) -> Record:
@@ -74,7 +76,7 @@ def to_example(nlp: Language, record: Mapping[str, Any]) -> Example:
 
 
 def example_of(reference: Doc) -> Example:
-    """Pair a gold doc with one that has its tokens and sentences, and nothing else."""
+    """Pair a gold doc with one that has its tokens, sentences and day of publication, and nothing else."""
     predicted = Doc(
         reference.vocab,
         words=[token.text for token in reference],
@@ -82,4 +84,5 @@ def example_of(reference: Doc) -> Example:
     )
     if reference.has_annotation("SENT_START"):
         set_sentence_starts(predicted, sentence_starts(reference))
+    set_published(predicted, get_published(reference))
     return Example(predicted, reference)

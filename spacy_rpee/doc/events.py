@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
-from typing import Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from spacy.tokens import Doc, Span, Token
 
@@ -12,8 +12,11 @@ from ..data.records import EventRecord, copied, extent_of, parse_events
 from ..errors import RpeeError
 from . import storage
 
+if TYPE_CHECKING:
+    from .incidents import Incident
 
-class _View(dict[str, Any]):
+
+class View(dict[str, Any]):
     """Part of a record, tied to its doc."""
 
     __slots__ = ("doc",)
@@ -35,7 +38,7 @@ class _View(dict[str, Any]):
         return cast(Span, self.doc.char_span(start, end, label=label, alignment_mode="expand"))
 
 
-class Argument(_View):
+class Argument(View):
     """A span that fills a role in an event."""
 
     @property
@@ -45,6 +48,11 @@ class Argument(_View):
     @property
     def span(self) -> Span:
         return self._span(self["start"], self["end"], self.role)
+
+    @property
+    def value(self) -> dict[str, Any]:
+        """The date, count, amount or name that its words stand for. Empty if there is nothing to say."""
+        return self.get("value", {})
 
     @property
     def ents(self) -> list[Span]:
@@ -77,7 +85,7 @@ def _unsharing(inherited: Any) -> Any:
     return method
 
 
-class Event(_View):
+class Event(View):
     """One mention of an event. It is a copy: assign to `doc._.events` to change the doc."""
 
     # It shares the doc's nested data until a method could hand that out or change it, so reading is cheap.
@@ -115,6 +123,13 @@ class Event(_View):
         return self.get("cluster")
 
     @property
+    def incident(self) -> "Incident | None":
+        """The incident that it mentions."""
+        from .incidents import incident_named  # which imports this module
+
+        return incident_named(self.doc, dict.get(self, "cluster"))
+
+    @property
     def attributes(self) -> Attributes:
         """Names to values, such as {"realis": "negated"}. What is not among them is unknown."""
         return respelled(self.get("attributes", {}))
@@ -136,22 +151,22 @@ def get_events(doc: Doc | Span) -> list[Event]:
 def set_events(doc: Doc, events: Iterable[Mapping[str, Any]] | None) -> None:
     """Replace the events. A trigger or an argument's "span" may be a Span or Token. None unannotates."""
     if events is None:
-        storage.store(doc, records=None, annotated=None)
+        storage.store(doc, records=None, annotated=None, incidents=None)
         return
     if isinstance(events, Mapping | str):
         raise RpeeError("doc._.events takes a list. Put the event in square brackets.")
-    storage.store_events(doc, parse_events(_with_offsets(list(events)), doc.text))
+    storage.store_events(doc, parse_events(with_offsets(list(events)), doc.text))
 
 
-def _with_offsets(value: Any) -> Any:
+def with_offsets(value: Any) -> Any:
     if isinstance(value, Token):
         value = value.doc[value.i : value.i + 1]
     if isinstance(value, Span):
         return {"text": value.text, "start": value.start_char, "end": value.end_char}
     if isinstance(value, list | tuple):
-        return [_with_offsets(item) for item in value]
+        return [with_offsets(item) for item in value]
     if isinstance(value, Mapping):
-        plain = {key: _with_offsets(item) for key, item in value.items()}
+        plain = {key: with_offsets(item) for key, item in value.items()}
         if isinstance(value.get("span"), Span | Token):
             plain.update(plain.pop("span"))
         return plain

@@ -10,10 +10,13 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from .events import get_event_types, get_events, set_events
+from .incidents import get_incidents, get_published, set_incidents, set_published
 
 # The class, the name, the getter and the setter.
 _EXTENSIONS: list[tuple[Any, str, Any, Any]] = [
     (Doc, "events", get_events, set_events),
+    (Doc, "incidents", get_incidents, set_incidents),
+    (Doc, "published", get_published, set_published),
     (Span, "events", get_events, None),
     (Span, "event_types", get_event_types, None),
 ]

@@ -8,12 +8,14 @@ from typing import Any
 
 from spacy.tokens import Doc, SpanGroup
 
-from ..data.records import Annotated, EventRecord, in_text_order
+from ..data.incidents import following
+from ..data.records import Annotated, EventRecord, IncidentRecord, has_values, in_text_order
 from ..errors import RpeeError, check_version
 
 EVENTS_KEY = "events"
 EVENT_TYPES_KEY = "event_types"
-FORMAT_VERSION = 1
+# A doc without incidents or values is stored as version 1, so that releases which lack them can read it.
+FORMAT_VERSION = 2
 
 CUT = (
     "The doc was cut out of another by Span.as_doc, which drops events; so does spacy.Corpus.v1 with "
@@ -43,7 +45,9 @@ def load(doc: Doc, key: str = EVENTS_KEY) -> dict[str, Any]:
 def store(doc: Doc, key: str = EVENTS_KEY, **values: Any) -> None:
     """Change some of what is stored under the key. None removes a value."""
     _refuse_foreign_spans(doc, key)
-    attrs = {**salvage(doc, key), **values, "version": FORMAT_VERSION}
+    attrs = {**salvage(doc, key), **values}
+    is_new = attrs.get("incidents") is not None or has_values(attrs.get("records") or ())
+    attrs["version"] = FORMAT_VERSION if is_new else 1
     doc.spans[key] = SpanGroup(
         doc, name=key, attrs={name: value for name, value in attrs.items() if value is not None}
     )
@@ -79,5 +83,27 @@ def stored_annotated(doc: Doc) -> Annotated:
     return load(doc).get("annotated", {})
 
 
-def store_events(doc: Doc, events: list[EventRecord]) -> None:
-    store(doc, records=in_text_order(events))
+def stored_incidents(doc: Doc) -> list[IncidentRecord] | None:
+    """None if the doc was not annotated for them."""
+    return load(doc).get("incidents")
+
+
+def store_events(doc: Doc, events: list[EventRecord], **others: Any) -> None:
+    """An incident stays only if one of its mentions does, so that new events inherit nothing by a name."""
+    stored = salvage(doc)
+    if (incidents := stored.get("incidents")) is not None:
+        staying = {cluster for cluster, *_ in _edges(stored["records"]) & _edges(events)}
+        events, incidents = following(events, (one for one in incidents if one["id"] in staying))
+    store_incidents(doc, events, incidents, **others)
+
+
+def store_incidents(
+    doc: Doc, events: list[EventRecord], incidents: list[IncidentRecord] | None, **others: Any
+) -> None:
+    """Incidents, with the events whose clusters name them. Nothing is checked."""
+    store(doc, records=in_text_order(events), incidents=incidents, **others)
+
+
+def _edges(events: list[EventRecord]) -> set[tuple[object, str, int]]:
+    """A trigger that was lengthened or shortened keeps one of its edges."""
+    return {(one.get("cluster"), edge, one["trigger"][edge]) for one in events for edge in ("start", "end")}

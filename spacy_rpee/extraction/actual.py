@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ..attributes import REALIS, is_actual
 from ..data.offsets import without_holes
-from ..data.records import Record, offsets
+from ..data.records import Record, offsets, with_events
 from ..errors import RpeeError
 from .model_choice import PipelineLabels
 from .outputs.destination import Summary
@@ -39,7 +39,6 @@ def only_actual(record: Record) -> Record:
     annotated = record.get("annotated", {})
     spans = annotated.get("spans", [[0, len(record["text"])]])
     return {
-        **record,
-        "events": [event for event in record["events"] if is_actual(event)],
+        **with_events(record, [event for event in record["events"] if is_actual(event)]),
         "annotated": {**annotated, "spans": list(without_holes(spans, holes))},
     }

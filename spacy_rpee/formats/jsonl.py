@@ -56,7 +56,7 @@ def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Re
             raise needs_converting(other)
         return parse_record(_with_remarks_aside(raw, ledger))
 
-    return read_each(path, "jsonl", record_of, ledger, "events")
+    return read_each(path, "jsonl", record_of, ledger, "events", "incidents")
 
 
 def _with_remarks_aside(raw: Any, ledger: Ledger) -> Any:

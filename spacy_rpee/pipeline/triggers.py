@@ -8,7 +8,7 @@ from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..data.records import Annotated, EventRecord, in_text_order, span_at
+from ..data.records import Annotated, EventRecord, span_at
 from ..doc import storage
 from ..models.head_models import Query
 from ..models.token_rows import TokenRows, rows_for
@@ -67,9 +67,7 @@ class TriggerDetector(HeadPipe):
             if TRIGGERS_GIVEN not in doc.user_data:
                 stored = storage.salvage(doc)
                 others = [event for event in stored.get("records", []) if event["type"] not in reported]
-                storage.store(
-                    doc, records=in_text_order(others + found), annotated=self._annotated(stored) or None
-                )
+                storage.store_events(doc, others + found, annotated=self._annotated(stored) or None)
 
     def _annotated(self, stored: dict) -> Annotated:
         """Output that is limited to some types says so, or training on it would take the rest as absent."""

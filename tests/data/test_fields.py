@@ -169,6 +169,6 @@ def test_the_engines_give_them(record):
     assert (sale["cluster"], sale["rank"], sale["arguments"][0]["referent"]) == ("s", 1, REFERENT)
     assert result["stories"] == [{"id": "s", "cast": list(STORY["cast"].items())}]
     names = ColumnNames("text", "events", "error")
-    assert names.added == list(result) == ["events", "error", "stories"]
+    assert names.added == list(result) == ["events", "error", "incidents", "stories"]
     with pytest.raises(RpeeError, match="already is a column 'stories'"):
         names.find_text(["text", "Stories"])

@@ -8,7 +8,7 @@ from typing import Any
 from ...constants import MAX_LINE_CHARACTERS
 from ...data.checks import has_shape
 from ...data.fields import Mark, fields_of
-from ...data.records import Record, meta_with
+from ...data.records import Record, are_our_incidents, meta_with
 from ...errors import RpeeError, located
 from ...files.reading import TextFile
 from ...formats.detection import evident_format, needs_converting
@@ -91,12 +91,15 @@ def _record(raw: dict[str, Any], columns: Columns, options: InputOptions) -> dic
     if not isinstance(raw[columns.text], str):
         raise RpeeError(f"{columns.text!r} must be a string in quotes, not {raw[columns.text]!r:.60}.")
     record = {"text": raw[columns.text], **columns.id_of(raw)}
-    fields, others = fields_of(Record, but=("id", "text")), {}
+    fields, others = fields_of(Record, but=("id", "text", "published")), {}
     for key, value in columns.others(raw).items():
         field = fields.get(own := key.strip().lower())
         is_slip = options.labels and own == "events" and _is_meant_as_events(value)
         is_about_other_text = name_key(columns.text) != "text" and field and field.has_offsets
-        if own in record or is_about_other_text or not (is_slip or has_shape(value, field)):
+        is_ours = (
+            are_our_incidents(value, raw.get("events")) if own == "incidents" else has_shape(value, field)
+        )
+        if own in record or is_about_other_text or not (is_slip or is_ours):
             others[key] = plain(value)
         elif options.labels or Mark.LABEL not in fields[own].notes:
             record[own] = plain(value) if own == "meta" else value

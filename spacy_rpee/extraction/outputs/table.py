@@ -41,9 +41,20 @@ _ARGUMENT_COLUMNS = {
     "argument_score": float,
 }
 # The fields that have a place of their own in a table, or none.
-_OF_RECORD = ("id", "doc_id", "text", "events", "tokens", "sentences", "annotated", "meta")
+_OF_RECORD = (
+    "id",
+    "doc_id",
+    "text",
+    "events",
+    "tokens",
+    "sentences",
+    "annotated",
+    "meta",
+    "published",
+    "incidents",
+)
 _OF_EVENT = ("type", "score", "trigger", "arguments", "attributes")
-_OF_ARGUMENT = ("role", "text", "start", "end", "score")
+_OF_ARGUMENT = ("role", "text", "start", "end", "score", "value")
 
 
 class Table:

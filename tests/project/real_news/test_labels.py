@@ -5,6 +5,7 @@ import pytest
 
 from project.real_news.__main__ import CORPORA, SCHEMA, SPLITS
 from project.real_news.agreement import agreement
+from project.real_news.incident_fields import with_incidents
 from project.real_news.offsets import text_record
 from project.real_news.sources import read_texts
 from spacy_rpee import RpeeError
@@ -79,6 +80,21 @@ def test_the_example_in_the_rules_is_read_whole(labelled):
     assert (market["meta"]["main"], ferry["meta"]["main"]) == ("e2", None)
 
 
+def test_the_lines_become_the_records_own_fields(labelled):
+    market, ferry = map(with_incidents, read(labelled("a", ANSWER)))
+    assert market["published"] == "2019-08-05" and market["meta"].keys() == {"checksum", "model_labelled"}
+    assert ferry["incidents"] == []
+    death, attack, injury, arrest, trial = market["incidents"]
+    assert [one["main"] for one in market["incidents"]] == [False, True, False, False, False]
+    assert (death["cause"], death["count"], injury["realis"]) == (attack["id"], 22, "negated")
+    assert attack["location"] == {"name": "Kano", "country": "NG"}
+    assert words(death["roles"]["Victim"]) == ["22", "at least 20 people"]
+    assert words(attack["roles"]["Attacker"]) == ["The Northern Front"]
+    assert words(arrest["roles"]) == {"Agent": ["Police"], "Person": ["Omar Dale"], "Crime": ["the attack"]}
+    assert words(trial["roles"]) == {"Defendant": ["Omar Dale"]}
+    assert market["events"][-1]["arguments"][0]["value"]["name"] == "Omar Dale"
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "fault"),
     [
@@ -117,7 +133,7 @@ def test_packed_labels_hold_no_text_and_join_to_the_same_records(labelled, sourc
         run("pack", path, tmp_path / "labels" / f"{split}.jsonl")
     assert not re.search("Kano|bomb|Dale|Front", (tmp_path / "labels/test.jsonl").read_text())
     run("join", sources, tmp_path / "out", "--labels", tmp_path / "labels")
-    assert read(tmp_path / "out/test.jsonl") == read(path)
+    assert read(tmp_path / "out/test.jsonl") == list(map(with_incidents, read(path)))
     assert len(read(path)[1]["annotated"]["spans"]) == 2
 
     table = sources / "wikinews/data/wikinews_2019.csv"
