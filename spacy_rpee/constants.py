@@ -25,6 +25,7 @@ MAX_TEXT_CHARACTERS = 1_000_000  # spaCy's own `max_length`
 MAX_LINE_CHARACTERS = 64_000_000
 MAX_FILE_BYTES = 500_000_000  # of a file that is read whole
 MAX_NESTING = 100
+PLACE_CONTEXT_CHARACTERS = 20_000  # within which names tell of a namesake, or of where an incident was
 MAX_CONTEXT_SENTENCES = 5  # on either side of a trigger's own
 
 

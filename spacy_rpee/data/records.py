@@ -69,6 +69,8 @@ class Location(TypedDict):
     country: NotRequired[With[str, code_like("NG")]]
     latitude: NotRequired[With[float, between(-90, 90, float)]]
     longitude: NotRequired[With[float, between(-180, 180, float)]]
+    #: What the point stands for. That of a region or a country is only its middle.
+    level: NotRequired[With[str, one_of("town", "region", "country")]]
 
 
 class ParticipantRecord(TypedDict):

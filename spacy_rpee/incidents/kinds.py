@@ -1,6 +1,7 @@
 """The kinds of choice, in the order in which they are made."""
 
 from .choices import Kind
+from .locations import Locations
 
 #: These see mentions alone.
 BEFORE_MERGING: list[Kind] = [
@@ -13,7 +14,7 @@ AFTER_MERGING: list[Kind] = [
     #
     # counts
     #
-    # locations
+    Locations(),
     #
     # participants
 ]
