@@ -1,4 +1,7 @@
-"""Build en_rpee's training and held-out data from the written news text, WikiEvents and FrameNet."""
+"""Build en_rpee's data from the written news text, WikiEvents and FrameNet.
+
+`train.jsonl` is the first stage's, with ACE's types. `beside-real.jsonl` joins real news in the second.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -10,7 +13,7 @@ import spacy
 import typer
 from from_framenet import FrameNet
 from from_wikievents import WikiEvents, sentences_of
-from labels import CORPORA, Lexicon, sentence_record, text_key
+from labels import CORPORA, Lexicon, sentence_record, stable_hash, text_key
 from spacy.language import Language
 
 from spacy_rpee import RpeeError
@@ -29,6 +32,9 @@ EXAMPLES = (
     "In Baghdad, a cameraman died when an American tank fired on the Palestine Hotel.",
     "The board fired its chief executive.",
 )
+WRITTEN_FOR_FIFTY = [CORPORA / "news-50" / f"{name}.jsonl" for name in ("business", "short", "denials")]
+# The second stage sees one in this many of the first stage's sentences again.
+THINNING = {"written": 4, "wikievents": 2, "framenet": 4}
 FRAMENET_HELD_OUT = {"dev": {"n": 200, "n_other": 100}, "test": {"n": 400, "n_other": 250}}
 
 
@@ -68,6 +74,18 @@ def unseen(records: Iterable[Record], held_out: Iterable[Record], dropped: Count
         elif kept.setdefault(key, record) is not record:
             dropped["sentences: repeated"] += 1
     return list(kept.values())
+
+
+def beside_real(first_stage: list[Record]) -> list[Record]:
+    """Each record says which types it is complete for, so the older ones teach nothing of the new types."""
+    contrasts = {text_key(record["text"]) for _, record in read_corpus(REALIS / "contrasts.jsonl")}
+    again = [
+        record
+        for record in first_stage
+        if text_key(record["text"]) in contrasts
+        or stable_hash(record["text"]) % THINNING[record["meta"]["source"]] == 0
+    ]
+    return written(WRITTEN_FOR_FIFTY, read_schema(CORPORA / "schemas" / "news-50.yaml")) + again
 
 
 def report(name: str, records: list[Record], nlp: Language) -> None:
@@ -133,7 +151,7 @@ def build(
         name = f"wikievents-{split}"
         files[name] = [wiki.as_published(sentence, dropped[name]) for sentence in sentences[split]]
         files[f"framenet-{split}"] = frames.sample(split, lexicon, **sizes)
-    held_out = chain(*files.values(), written([WRITTEN_TEST, REALIS / "test.jsonl"], schema))
+    held_out = list(chain(*files.values(), written([WRITTEN_TEST, REALIS / "test.jsonl"], schema)))
 
     train += written([REALIS / "contrasts.jsonl"], schema)
     lost = dropped["wikievents-train"]
@@ -141,6 +159,7 @@ def build(
     train += wiki.for_training(chosen, lost)
     train += frames.sample("train", lexicon, per_type=framenet_per_type, n_other=framenet_other_senses)
     files["train"] = unseen(train, held_out, dropped["train"])
+    files["beside-real"] = unseen(beside_real(files["train"]), held_out, dropped["beside-real"])
 
     for name, records in files.items():
         write_corpus(records, output / f"{name}.jsonl")

@@ -28,6 +28,12 @@ def train(
         str | None,
         typer.Option(help="A trained pipeline to add types or roles to. Its own stay as they are."),
     ] = None,
+    init: Annotated[
+        str | None,
+        typer.Option(
+            help="A trained pipeline to start from. All of it learns, and gets the corpus's labels."
+        ),
+    ] = None,
     schema: Annotated[
         Path | None, typer.Option(help="Types and roles, in JSON or YAML. Default: learnt from the data.")
     ] = None,

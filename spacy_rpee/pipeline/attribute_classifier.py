@@ -74,7 +74,7 @@ class AttributeClassifier(HeadPipe):
         return [value_label(name, value) for name, values in self.attributes.items() for value in values[1:]]
 
     @property
-    def _columns(self) -> list[str]:
+    def columns(self) -> list[str]:
         return [value_label(name, value) for name, values in self.attributes.items() for value in values]
 
     def _nothing_learnt(self) -> Values:
@@ -100,7 +100,7 @@ class AttributeClassifier(HeadPipe):
                 f"'{self.name}' has nothing to learn. Label events with two values or more of an attribute, "
                 'such as "realis" with "actual" and "negated", or take the component out.'
             )
-        return {"n_values": len(self._columns)}
+        return {"n_values": len(self.columns)}
 
     @property
     def judged(self) -> set[tuple[str, str]]:
@@ -128,7 +128,7 @@ class AttributeClassifier(HeadPipe):
     def _decode(self, questions: Sequence[Question], scores: NDArray) -> dict[Question, dict[str, Any]]:
         """The value with the best odds wins, after each one's odds are divided by its threshold's."""
         thresholds = dict(zip(self.decided_labels, self.thresholds, strict=True))
-        odds = _odds(scores) / _odds(numpy.array([thresholds.get(label, 0.5) for label in self._columns]))
+        odds = _odds(scores) / _odds(numpy.array([thresholds.get(label, 0.5) for label in self.columns]))
         answers: dict[Question, dict[str, Any]] = {question: {} for question in questions}
         start = 0
         for name, values in self.attributes.items():
@@ -150,7 +150,7 @@ class AttributeClassifier(HeadPipe):
             for event in gold.events:
                 for name, value in attributes_for_training(event).items():
                     given[ask(rows, gold.doc, event)].add((name, value_label(name, value)))
-        columns = numpy.array(self._columns)
+        columns = numpy.array(self.columns)
         names = numpy.array([name for name, values in self.attributes.items() for _ in values])
         targets = numpy.zeros((len(given), len(columns)), bool)
         known = numpy.zeros_like(targets)

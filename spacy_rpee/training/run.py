@@ -18,6 +18,7 @@ from .extension import Extender, RoleExtender, load_base, recipe_for
 from .novelty import new_roles, new_types_or_attributes
 from .privacy import without_seen_words
 from .trainer import LAST_STEP, Observer, Trainer
+from .warm_start import inherit, shape_of
 
 PRETRAIN, EVENTS, THRESHOLDS = STEPS = ("pretrain", "events", "thresholds")
 _FOLLOWS = {EVENTS: [PRETRAIN], THRESHOLDS: [EVENTS, THRESHOLDS]}
@@ -33,6 +34,7 @@ def train(
     lang: str | None = None,
     adapters: bool = False,
     base: str | Path | None = None,
+    init: str | Path | None = None,
     schema: str | Path | Mapping[str, Any] | None = None,
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -55,13 +57,22 @@ def train(
         raise RpeeError(
             "--base brings its own encoder and language, and trains in one step. Leave out the rest."
         )
+    if init and (preset or encoder or lang or adapters or base or step):
+        raise RpeeError(
+            "--init brings its own encoder and language, and trains in one step. Leave out the rest."
+        )
     observer, saved = observer or Observer(), Output(output)
     resolve_device(device)
     if isinstance(schema, str | Path):
         schema = read_described(Path(schema))
     described = {} if schema is None else parse_described(schema)
     labels = without_descriptions(described) or None
-    if base:
+    elder = load_event_pipeline(init) if init else None
+    if elder:
+        nlp = recipe = create_pipeline(
+            lang=elder.lang, seed=seed, settings=shape_of(elder) | dict(settings or {})
+        )
+    elif base:
         nlp = load_base(base)
         recipe = recipe_for(nlp, seed=seed, settings=settings or {})
     elif start and step:
@@ -97,6 +108,9 @@ def train(
     for trainer in trainers:
         if step in (None, PRETRAIN):
             trainer.initialize(labels)
+            if elder:
+                inherit(nlp, elder)
+                elder = None  # its copy of the encoder is large
             trainer.pretrain()
         if step in (None, EVENTS):
             if not base:  # a later --step would change the base's own heads
