@@ -1,6 +1,5 @@
 """Scores for incidents: merging, each kind of value, and the main incident."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
@@ -14,14 +13,24 @@ from ..doc.stock_examples import scorable
 from .cluster_scores import ClusterScorer, f_score, share
 from .matching import Item, Span, match, overlap, trigger_item
 from .overlap import judged_events
-from .verdicts import RIGHT, WRONG, is_shortened, judge_date, judge_location, judge_name, name_one_party
+from .verdicts import (
+    RIGHT,
+    WRONG,
+    is_named,
+    is_shortened,
+    judge_date,
+    judge_location,
+    judge_name,
+    name_one_party,
+    name_words_in,
+)
 
 KINDS = ("date", "count", "location", "cause", "name", "short_name", "attacker")
 ATTACKER = "Attacker"
 # The verdict on a value whose incident or argument has no partner in the gold.
 UNPAIRED = "unpaired"
-# A word whose capital does not come from opening a sentence.
-_INNER_WORD = re.compile(r"(?<=[a-z,;] )\w+")
+# The verdict on one whose partner has no such value.
+NOT_IN_GOLD = "not_in_gold"
 
 _Incident = Mapping[str, Any]
 
@@ -97,7 +106,7 @@ class IncidentScorer:
             ours.incidents.pop(cluster, None)  # the gold is silent about all its mentions
         self._add_values(ours, theirs, partners)
         self._add_names(ours, theirs, Coverage(gold.get("annotated", {}), gold["text"]))
-        self._add_attackers(ours, theirs, partners, set(_INNER_WORD.findall(gold["text"])))
+        self._add_attackers(ours, theirs, partners, name_words_in(gold["text"]))
         self._main.append([partners.get(cluster) for cluster in ours.main] == theirs.main)
 
     def _add_values(self, ours: _Side, theirs: _Side, partners: Mapping[Hashable, Hashable]) -> None:
@@ -116,7 +125,7 @@ class IncidentScorer:
                 if cluster not in partners:
                     verdict = UNPAIRED
                 else:
-                    verdict = judge(incident[kind], wanted[kind]) if kind in wanted else "not_in_gold"
+                    verdict = judge(incident[kind], wanted[kind]) if kind in wanted else NOT_IN_GOLD
                 if kind == "count" and verdict == RIGHT and incident.get("bound") != wanted.get("bound"):
                     self._other_bounds += 1
                 self._verdicts[kind][verdict] += 1
@@ -135,23 +144,22 @@ class IncidentScorer:
                 # "ETA" is a fair name for "the group", but tells nothing about "ETA".
                 verdict = "partial" if verdict == RIGHT and name == partner["text"] != right_name else verdict
             else:
-                verdict = "not_in_gold" if index in partners else UNPAIRED
+                verdict = NOT_IN_GOLD if index in partners else UNPAIRED
             self._verdicts[_name_kind(partner["text"], right_name or name)][verdict] += 1
 
     def _add_attackers(
-        self, ours: _Side, theirs: _Side, partners: Mapping[Hashable, Hashable], inner_words: set[str]
+        self, ours: _Side, theirs: _Side, partners: Mapping[Hashable, Hashable], name_words: set[str]
     ) -> None:
         for cluster, incident in ours.incidents.items():
             for given in incident.get("roles", {}).get(ATTACKER, []):
-                words = re.findall(r"\w+", given["text"])
-                if not any(word[0].isupper() and word != "I" and word in inner_words for word in words):
+                if not is_named(given["text"], name_words):
                     continue
                 if cluster not in partners:
                     verdict = UNPAIRED
                 elif known := _attackers(theirs, partners[cluster]):
                     verdict = RIGHT if any(_is_party(given, one) for one in known) else WRONG
                 else:
-                    verdict = "not_in_gold"
+                    verdict = NOT_IN_GOLD
                 self._verdicts["attacker"][verdict] += 1
 
     def scores(self) -> dict[str, Any]:

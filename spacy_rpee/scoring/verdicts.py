@@ -70,6 +70,15 @@ def is_shortened(mention: str, name: str) -> bool:
     return any(word in words or _are_one_name([word], words) for word in _capitalised(mention))
 
 
+def name_words_in(text: str) -> set[str]:
+    """The words whose capital does not come from opening a sentence."""
+    return {word for word in re.findall(r"(?<=[a-z,;] )\w+", text) if word[0].isupper()} - {"I", "A", "The"}
+
+
+def is_named(mention: str, name_words: set[str]) -> bool:
+    return not name_words.isdisjoint(re.findall(r"\w+", mention))
+
+
 def name_one_party(one: str, other: str) -> bool:
     """Whether the capitalised words of one are all in the other, as in "Houthi" and "the Houthi rebels"."""
     fewer, more = sorted((set(_capitalised(one)), set(_capitalised(other))), key=len)
