@@ -72,6 +72,7 @@ setup(
             "rpee_triggers = spacy_rpee.pipeline.triggers:make_triggers",
             "rpee_arguments = spacy_rpee.pipeline.arguments:make_arguments",
             "rpee_attributes = spacy_rpee.pipeline.attribute_classifier:make_attributes",
+            "rpee_incidents = spacy_rpee.pipeline.incidents:make_incidents",
             "rpee_cleaner = spacy_rpee.pipeline.cleaner:make_cleaner",
         ],
         "spacy_tokenizers": ["spacy_rpee.Tokenizer.v1 = spacy_rpee.doc.text.tokenizer:create_word_tokenizer"],

@@ -27,6 +27,9 @@ MAX_FILE_BYTES = 500_000_000  # of a file that is read whole
 MAX_NESTING = 100
 PLACE_CONTEXT_CHARACTERS = 20_000  # within which names tell of a namesake, or of where an incident was
 MAX_CONTEXT_SENTENCES = 5  # on either side of a trigger's own
+# A mention is compared with at most so many earlier ones of its type, at most so many sentences before it.
+MAX_EARLIER_MENTIONS, MAX_MERGING_SENTENCES = 20, 100
+MAX_CAUSE_SENTENCES = 20  # between a death or an injury and its cause
 
 
 def check_text_length(length: int) -> None:

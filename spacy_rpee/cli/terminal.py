@@ -64,6 +64,13 @@ class TrainingProgress(Observer):
     def tuned(self, scores: dict[str, Any]) -> None:
         messages.print(f"Final dev F1: {summary(scores)}")
 
+    def linked(self, scores: dict[str, Any]) -> None:
+        shown = {"MUC": scores.get("incident_muc_f"), "B³": scores.get("incident_b3_f")}
+        parts = [f"{name} {100 * score:.1f}" for name, score in shown.items() if score is not None]
+        messages.print(
+            f"Incidents, dev F1: {'  '.join(parts) or 'none, as no mentions with clusters were found'}"
+        )
+
     def started(self, phase: str, steps: int) -> None:
         self._phase, self._steps = phase, steps
         self.bar.remove_task(self._task)

@@ -43,7 +43,7 @@ def train(
     ] = None,
     device: DeviceOption = "auto",
     step: Annotated[
-        Literal["pretrain", "events", "thresholds"] | None,
+        Literal["pretrain", "events", "thresholds", "incidents"] | None,
         typer.Option(help="Run one step alone.", rich_help_panel="Step by step"),
     ] = None,
     start: Annotated[

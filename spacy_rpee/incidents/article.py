@@ -6,13 +6,15 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, wraps
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy
 from spacy.tokens import Doc
 
 from ..attributes import realis_of
-from ..data.records import EventRecord, copied
+from ..data.fields import fields_of
+from ..data.incidents import bare_incident
+from ..data.records import EventRecord, IncidentRecord, copied, extent_of
 from ..doc.text.sentences import opens_sentence
 from ..doc.text.words import words_of
 
@@ -55,6 +57,14 @@ class Incident:
         """Those of all its mentions, in any of the roles if some are named."""
         found = (argument for event in self.events for argument in event["arguments"])
         return [argument for argument in found if not roles or argument["role"] in roles]
+
+    def as_record(self) -> IncidentRecord:
+        links = {"main": self.is_main or None, "cause": self.cause and self.cause.id}
+        given = {**bare_incident(self.id, self.events[0]), **links, **self.values}
+        return cast(
+            IncidentRecord,
+            {key: given[key] for key in fields_of(IncidentRecord) if given.get(key) not in (None, {})},
+        )
 
 
 @dataclass(eq=False)
@@ -123,6 +133,20 @@ class Article:
             for argument in event["arguments"]:
                 argument.pop("value", None)
         return replace(self, events=bare, incidents=[], _worked_out={})
+
+    def without_headline(self) -> "Article":
+        """From the lead on. White space stands for what came before, so that offsets hold."""
+        first = self.sentences[self.lead].start
+        start = self.starts[first]
+        return replace(
+            self,
+            text=" " * start + self.text[start:],
+            words=self.words[first:],
+            starts=self.starts[first:],
+            ends=self.ends[first:],
+            sentences=[range(one.start - first, one.stop - first) for one in self.sentences[self.lead :]],
+            entities=[entity for entity in self.entities if entity.start >= start],
+        ).with_events(event for event in self.events if extent_of(event)[0] >= start)
 
 
 def article_of(doc: Doc, events: Iterable[EventRecord], published: date | None) -> Article:

@@ -51,6 +51,10 @@ class Kind:
     #: The share of its answers that should be right. Its threshold is tuned for that.
     precision = 0.5
 
+    @property
+    def untuned_threshold(self) -> float:
+        return (0.5 + self.precision) / 2
+
     def prepare(self, article: Article) -> None:
         """Write what needs no choice."""
 

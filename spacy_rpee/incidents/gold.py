@@ -42,6 +42,10 @@ class Gold:
         cluster = clusters.most_common(1)[0][0]
         return self.incidents.get(cluster, {"id": cluster})
 
+    def is_incident(self, incident: Incident, id: object) -> bool:
+        gold = self.incident_of(incident)
+        return gold is not None and gold["id"] == id
+
     def value_of(self, argument: Mapping[str, Any]) -> Mapping[str, Any] | None:
         """The value of the gold argument with the same offsets. None if there is none, or it is not known."""
         gold = self._arguments.get((argument["start"], argument["end"]))

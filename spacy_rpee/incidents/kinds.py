@@ -1,7 +1,12 @@
 """The kinds of choice, in the order in which they are made."""
 
+from collections.abc import Collection, Mapping
+
+from .causes import Causes
 from .choices import Kind
 from .locations import Locations
+from .main_incident import MainIncident
+from .merging import Merging
 
 #: These see mentions alone.
 BEFORE_MERGING: list[Kind] = [
@@ -18,3 +23,8 @@ AFTER_MERGING: list[Kind] = [
     #
     # participants
 ]
+
+
+def all_kinds(causes: Mapping[str, Collection[str]]) -> list[Kind]:
+    """`causes` has the types that caused each type in training."""
+    return [*BEFORE_MERGING, Merging(), Causes(causes), MainIncident(), *AFTER_MERGING]

@@ -1,8 +1,8 @@
 """Between the choices of `incidents/` and the network that makes them."""
 
 import random
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
 from zlib import crc32
 
 import numpy
@@ -21,20 +21,37 @@ _LEARN_RATE, _WEIGHT_DECAY = 0.01, 0.1
 _NONE = 0x9E3779B1  # gives the features of a choice other hashes in its "none"
 
 
+class WordStates(Protocol):
+    """The encoder's states, a row for each of an article's words."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    def __getitem__(self, words: slice, /) -> NDArray: ...
+
+
 class Asked(NamedTuple):
     choice: Choice
     article: Article
-    #: The encoder's, a row for each of the article's words.
-    states: NDArray
-    #: In training, the right values.
-    right: Collection[Hashable] = ()
+    states: WordStates
+    #: The right values, if they are known.
+    right: Collection[Hashable] | None = None
+
+    @property
+    def right_options(self) -> list[bool]:
+        return [option.value in (self.right or ()) for option in self.choice.options]
+
+
+def has_right_option(asked: Iterable[Asked]) -> bool:
+    return any(any(one.right_options) for one in asked)
 
 
 def _hashes(features: Iterable[str]) -> list[int]:
     return [crc32(feature.encode()) for feature in features]
 
 
-def options_of(asked: Sequence[Asked]) -> Options:
+def _options_of(asked: Sequence[Asked], chooser: Chooser) -> tuple[Options, list[tuple[Article, Offsets]]]:
+    """With the span of each vector but the first."""
     features: list[int] = []
     starts, spans = [], []
     vectors = [numpy.zeros(asked[0].states.shape[1], "float32")]
@@ -60,17 +77,17 @@ def options_of(asked: Sequence[Asked]) -> Options:
     sizes = numpy.array([len(one.choice.options) + 1 for one in asked])
     grid = numpy.arange(sizes.max()) < sizes[:, None]
     arrays = (features, starts, numpy.array(vectors, "float16"), spans, grid)
-    return Options(*(torch.from_numpy(numpy.asarray(array)) for array in arrays))
+    device = chooser.weights.device
+    return Options(*(torch.from_numpy(numpy.asarray(array)).to(device) for array in arrays)), list(known)
 
 
-def lesson_of(asked: Sequence[Asked]) -> tuple[Options, Tensor]:
-    """The arguments of `Chooser.loss`. "None" is right wherever no option is."""
-    options = options_of(asked)
+def _targets(asked: Sequence[Asked], grid: Tensor) -> Tensor:
+    """Where no option is right, "none" is."""
     is_right: list[bool] = []
     for one in asked:
-        own = [option.value in one.right for option in one.choice.options]
+        own = one.right_options
         is_right += [not any(own), *own]
-    return options, options.grid.masked_scatter(options.grid, torch.tensor(is_right))
+    return grid.masked_scatter(grid, grid.new_tensor(is_right))
 
 
 def _parts(asked: Sequence[Asked], size: int) -> Iterator[Sequence[Asked]]:
@@ -84,16 +101,35 @@ def judge(chooser: Chooser, asked: Sequence[Asked]) -> list[Judged]:
     return [
         Judged(one.choice, row[1 : len(one.choice.options) + 1])
         for part in _parts(asked, _CHOICES_AT_ONCE)
-        for one, row in zip(part, chooser(options_of(part)).exp().tolist(), strict=True)
+        for one, row in zip(part, chooser(_options_of(part, chooser)[0]).exp().tolist(), strict=True)
     ]
 
 
+def learn(chooser: Chooser, asked: Sequence[Asked], d_states: Mapping[Article, Tensor], *, per: int) -> float:
+    """Add the gradient of the loss divided by `per` to the chooser's weights and to `d_states`."""
+    total = 0.0
+    for part in _parts(asked, _CHOICES_AT_ONCE):
+        options, spans = _options_of(part, chooser)
+        vectors = options.vectors.float().requires_grad_()
+        loss = chooser.train().loss(options._replace(vectors=vectors), _targets(part, options.grid)) / per
+        loss.backward()
+        total += loss.item()
+        for index, (article, span) in enumerate(spans, 1):
+            words, own = article.words_in(*span), d_states[article]
+            own[words.start : words.stop] += vectors.grad[index].to(own) / len(words)  # type: ignore[index]
+    return total
+
+
 def fit(chooser: Chooser, asked: Sequence[Asked], *, seed: int = 0) -> None:
+    """Train from the start, on states that do not change."""
     shuffler = random.Random(seed)
     # Neighbours share their spans, so they stay together in short runs.
     runs = list(_parts([one for one in asked if one.choice.options], _CHOICES_IN_A_STEP // 8))
     shuffler.shuffle(runs)
-    lessons = [lesson_of(part) for part in _parts([one for run in runs for one in run], _CHOICES_IN_A_STEP)]
+    lessons = []
+    for part in _parts([one for run in runs for one in run], _CHOICES_IN_A_STEP):
+        options, _ = _options_of(part, chooser)
+        lessons.append((options, _targets(part, options.grid)))
     epochs = min(max(_EPOCHS, _MIN_STEPS // len(lessons)), _MAX_EPOCHS)
     optimizer = torch.optim.AdamW(chooser.parameters(), _LEARN_RATE, weight_decay=_WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, epochs * len(lessons))

@@ -14,7 +14,7 @@ from ..errors import RpeeError
 UNREADABLE = "is cut short or unreadable"
 # spaCy always saves these, and does without some of them in silence.
 _VOCAB_FILES = ("strings.json", "key2row", "lookups.bin", "vectors", "vectors.cfg")
-_HEADS = ("sesa_classifier", "rpee_triggers", "rpee_arguments", "rpee_attributes")
+_HEADS = ("sesa_classifier", "rpee_triggers", "rpee_arguments", "rpee_attributes", "rpee_incidents")
 
 
 def damaged(place: object, fault: str) -> RpeeError:

@@ -147,11 +147,15 @@ def build_attributes(
     return _wrap(AttributeHead, **locals())
 
 
+def check_sizes(dropout: float, **sizes: int) -> None:
+    if min(sizes.values()) < 1 or not 0 <= dropout < 1:
+        raise RpeeError(f"{' and '.join(sizes)} must be at least 1, and dropout from 0 to below 1.")
+
+
 def _wrap(
     head: type[Head], *, tok2vec: Model, reward_penalty: SingleFactor, lr_scale: float = 1.0, **settings: Any
 ) -> Model[Query, Tensor]:
-    if settings["hidden_width"] < 1 or not 0 <= settings["dropout"] < 1:
-        raise RpeeError("hidden_width must be at least 1, and dropout from 0 to below 1.")
+    check_sizes(settings["dropout"], hidden_width=settings["hidden_width"])
     shim = HeadShim(head, {"form": reward_penalty, **settings}, lr_scale)
     return Model("rpee_head", _forward, layers=[tok2vec], refs={"tok2vec": tok2vec}, shims=[shim])
 
@@ -168,11 +172,23 @@ def _encoder_of(model: Model) -> EncoderShim:
     return shim_of(encoder)
 
 
-def initialize_head(model: Model, **sizes: Any) -> None:
-    """Build the module, once the labels are known."""
+def initialized_encoder(model: Model) -> EncoderShim:
     if not isinstance(model.layers[0], EncoderListener):
         model.layers[0].initialize()
-    head, source = head_of(model), _encoder_of(model)
+    return _encoder_of(model)
+
+
+def check_encoder(head: ModuleShim, used: set[str]) -> None:
+    if used != {head.spec["encoder_id"]}:
+        raise RpeeError(
+            "The states on the doc are from another encoder than the one that this component was trained "
+            "with. Source its own rpee_encoder just before it, or add its pipeline with nlp.add_pipe('rpee')."
+        )
+
+
+def initialize_head(model: Model, **sizes: Any) -> None:
+    """Build the module, once the labels are known."""
+    head, source = head_of(model), initialized_encoder(model)
     if head.reads_words:
         sizes["word_width"] = source.module.word_width
     head.build({"width": source.module.width, **sizes}, source.spec["id"])
@@ -183,11 +199,7 @@ def _forward(model: Model, query: Query, is_train: bool) -> tuple[Tensor, Callab
     encoding: Encoding
     encoding, backprop_encoder = model.layers[0](query.docs, is_train)
     used = {encoding.encoder_id, *([_encoder_of(model).spec["id"]] if head.reads_words else [])}
-    if used != {head.spec["encoder_id"]}:
-        raise RpeeError(
-            "The states on the doc are from another encoder than the one that this component was trained "
-            "with. Source its own rpee_encoder just before it, or add its pipeline with nlp.add_pipe('rpee')."
-        )
+    check_encoder(head, used)
     states = States(*(tensor.detach().to(head.device) for tensor in encoding.states))
     n_plain = len(states.sentences)
     backprop_visible = None

@@ -83,6 +83,11 @@ def components_of(nlp: Language, kind: type[PipeT]) -> list[PipeT]:
     return [component for component, _ in _walk(nlp) if isinstance(component, kind)]
 
 
+def names_of(nlp: Language, kind: Any) -> list[str]:
+    """Those of the pipeline's own active components of that class."""
+    return [name for name, pipe in nlp.pipeline if isinstance(pipe, kind)]
+
+
 def choose(
     nlp: Language,
     *,

@@ -43,6 +43,7 @@ class Phases(BaseModel, extra="forbid"):
     evaluations: int = Field(ge=1)
     tune_thresholds: bool
     attributes: bool = True
+    incidents: bool = True
 
 
 def phases_of(nlp: Language) -> Phases:

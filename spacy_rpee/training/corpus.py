@@ -23,7 +23,8 @@ from ..models.encoder_model import sentences_in, shim_of
 from ..models.token_rows import TokenRows
 from ..pipeline.arguments import ArgumentExtractor
 from ..pipeline.encoder import Encoder
-from ..pipeline.loading import components_of
+from ..pipeline.incidents import IncidentLinker, gold_of
+from ..pipeline.loading import components_of, names_of
 from .batcher import LENGTH_KEY, SENTENCES_KEY
 
 DEV_SHARE = 0.1
@@ -162,7 +163,15 @@ def _examples(nlp: Language, *, path: str | None, sentences: bool) -> Iterator[E
     if path is None:
         raise RpeeError("The corpus has no path. Give --paths.train and --paths.dev.")
     docs = labelled_docs(nlp, read_labelled(path))
-    examples = sentence_examples(docs, context=context_of(nlp)) if sentences else list(map(example_of, docs))
+    # rpee_incidents could learn nothing of merging from single sentences.
+    links = set(names_of(nlp, IncidentLinker)) - set(nlp.config["training"]["frozen_components"])
+    examples = []
+    for doc in docs:
+        if sentences and not (links and gold_of(doc).has_clusters):
+            examples += sentence_examples([doc], context=context_of(nlp))
+        else:
+            examples.append(eg := example_of(doc))
+            eg.reference.user_data[SENTENCES_KEY] = len(sentence_starts(eg.predicted))
     note_lengths(nlp, examples)
     return iter(examples)
 

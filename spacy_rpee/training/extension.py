@@ -17,7 +17,8 @@ from ..pipeline.attribute_classifier import AttributeClassifier, learnable, valu
 from ..pipeline.base.head_pipe import HeadPipe, docs_of
 from ..pipeline.cleaner import Cleaner
 from ..pipeline.encoder import Encoder
-from ..pipeline.loading import components_of, judged_by, load_event_pipeline, schema_of, to_device
+from ..pipeline.incidents import IncidentLinker
+from ..pipeline.loading import components_of, judged_by, load_event_pipeline, names_of, schema_of, to_device
 from ..pipeline.triggers import TriggerDetector
 from ..scoring import polysemy
 from ..scoring.event_scores import count_examples
@@ -35,7 +36,7 @@ _FIXED_BY_THE_BASE = (
 
 def load_base(model: str | Path) -> Language:
     nlp = load_event_pipeline(model)
-    if len(_names_of(nlp, Encoder)) != 1 or not _names_of(nlp, TriggerDetector):
+    if len(names_of(nlp, Encoder)) != 1 or not names_of(nlp, TriggerDetector):
         raise RpeeError(
             f"{model} has no shared rpee_encoder with rpee_triggers on it. As --base, give en_rpee or a "
             "pipeline that `rpee train` wrote with the preset fast or accurate."
@@ -87,7 +88,7 @@ class Extender(Trainer):
             if polysemy.META_KEY in self.nlp.meta:
                 words = {*self.nlp.meta[polysemy.META_KEY], *polysemy.polysemous_words(self.events)}
                 self.nlp.meta[polysemy.META_KEY] = sorted(words)
-            for name in _names_of(self.recipe, HeadPipe):
+            for name in names_of(self.recipe, HeadPipe):
                 if name != ATTRIBUTES:
                     self._add(name, new_schema)
         if self.phases.attributes and learnable(values_in(self.events)):
@@ -109,7 +110,8 @@ class Extender(Trainer):
         names = (factory if number == 1 else f"{factory}_{number}" for number in count(1))
         name = next(name for name in names if name not in self.nlp.component_names)
         config = self.recipe.config.interpolate()["components"][factory] | settings
-        later = _names_of(self.nlp, Cleaner if factory == ATTRIBUTES else Cleaner | AttributeClassifier)
+        last = Cleaner | IncidentLinker
+        later = names_of(self.nlp, last if factory == ATTRIBUTES else last | AttributeClassifier)
         elders = components_of(self.nlp, HeadPipe)
         pipe = cast(
             HeadPipe, self.nlp.add_pipe(config.pop("factory"), name, config=config, before=[*later, None][0])
@@ -125,7 +127,7 @@ class Extender(Trainer):
         self._fit(Phase("New heads", self.heads, self.phases.epochs, weights))
 
     def _unscored(self, learners: Sequence[str]) -> list[str]:
-        return _names_of(self.nlp, Encoder)  # the dev docs hold its states
+        return names_of(self.nlp, Encoder)  # the dev docs hold its states
 
 
 class RoleExtender(Extender):
@@ -144,7 +146,3 @@ class RoleExtender(Extender):
                 "and a new role is given only to events that it finds. To find others, label a new type."
             )
         self._fit(Phase("New roles", self.heads, self.phases.epochs, {"arg_c_plus_f": 1}, gold_triggers=True))
-
-
-def _names_of(nlp: Language, kind: Any) -> list[str]:
-    return [name for name, pipe in nlp.pipeline if isinstance(pipe, kind)]

@@ -15,13 +15,14 @@ from .checkpoints import Output
 from .config import create_pipeline, training_settings
 from .corpus import Corpora, Split, check_covered, context_of, hold_out, labelled_docs, listed, read_labelled
 from .extension import Extender, RoleExtender, load_base, recipe_for
+from .incident_phase import add_incidents, retrain_incidents
 from .novelty import new_roles, new_types_or_attributes
 from .privacy import without_seen_words
 from .trainer import LAST_STEP, Observer, Trainer
 from .warm_start import inherit, shape_of
 
-PRETRAIN, EVENTS, THRESHOLDS = STEPS = ("pretrain", "events", "thresholds")
-_FOLLOWS = {EVENTS: [PRETRAIN], THRESHOLDS: [EVENTS, THRESHOLDS]}
+PRETRAIN, EVENTS, THRESHOLDS, INCIDENTS = STEPS = ("pretrain", "events", "thresholds", "incidents")
+_FOLLOWS = {EVENTS: [PRETRAIN], THRESHOLDS: [EVENTS, THRESHOLDS], INCIDENTS: [THRESHOLDS, EVENTS, None]}
 
 
 def train(
@@ -50,7 +51,7 @@ def train(
     if step is not None and step not in STEPS:
         raise RpeeError(f"There is no step {step!r}. {suggest(step, STEPS)}")
     if (start is not None) != (step in _FOLLOWS):
-        raise RpeeError("--from goes with --step events or --step thresholds, and they need it.")
+        raise RpeeError("--from goes with --step events, thresholds or incidents, and they need it.")
     if start and (preset or encoder or lang or adapters or schema or seed is not None or settings):
         raise RpeeError("With --from, the settings are those of that folder. Give them to --step pretrain.")
     if base and (preset or encoder or lang or adapters or step):
@@ -92,6 +93,9 @@ def train(
     if unlabelled := sum("events" not in record for record in [*records, *dev_records]):
         observer.noted(f'Leaving out {unlabelled:,} records with no "events" key. "events": [] means none.')
     whole = Split(records, dev_records)
+    if step == INCIDENTS:
+        retrain_incidents(nlp, whole, device=device, observer=observer)
+        return _finished(nlp, saved, device)
     trainers = []  # all are prepared first, so that no fault of the data comes after a long wait
     for kind, split in _additions(nlp, whole, observer) if base else [(Trainer, whole)]:
         check_covered(split.train)
@@ -118,8 +122,14 @@ def train(
             trainer.train()
         if step in (None, THRESHOLDS):
             trainer.tune()
+    if step in (None, THRESHOLDS):
+        add_incidents(trainers[0])
     if not base:
         nlp.meta[LAST_STEP] = step or THRESHOLDS
+    return _finished(nlp, saved, device)
+
+
+def _finished(nlp: Language, saved: Output, device: str) -> Language:
     saved.save_finished(nlp)
     to_device(nlp := without_seen_words(nlp), device)
     return nlp

@@ -60,6 +60,8 @@ class Observer:
 
     def tuned(self, scores: dict[str, Any]) -> None: ...
 
+    def linked(self, scores: dict[str, Any]) -> None: ...
+
 
 @dataclass
 class Phase:

@@ -1,0 +1,136 @@
+"""Which mentions refer to one occurrence. Pairs are judged, and mentions join by their average."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from statistics import fmean
+
+from ..attributes import realis_of
+from ..constants import MAX_EARLIER_MENTIONS, MAX_MERGING_SENTENCES
+from ..data.records import EventRecord
+from .article import Article
+from .choices import Choice, Judged, Kind, Option, step
+from .gold import Gold
+from .mentions import Mention, agreement, mentions_of, share
+
+
+def _sort(event: EventRecord) -> tuple[str, str | None]:
+    """Mentions that differ in this are never one incident."""
+    return event["type"], realis_of(event)
+
+
+class Merging(Kind):
+    """A choice is about a pair of mentions, and its one option is that they are the same occurrence."""
+
+    name = "merging"
+    precision = 0.75
+    untuned_threshold = 0.5
+
+    def choices(self, article: Article) -> Iterator[Choice]:
+        seen: dict[tuple, list[Mention]] = defaultdict(list)
+        for later in mentions_of(article).values():
+            own = seen[_sort(later.event)]
+            for between, earlier in enumerate(reversed(own[-MAX_EARLIER_MENTIONS:])):
+                if later.sentence - earlier.sentence <= MAX_MERGING_SENTENCES:
+                    features = list(_features(earlier, later, between))
+                    yield Choice((earlier, later), [Option(True, features, earlier.spans)], spans=later.spans)
+            own.append(later)
+
+    def right(self, choice: Choice, gold: Gold) -> Collection[Hashable] | None:
+        first, second = (gold.cluster_of(mention.event) for mention in choice.subject)
+        if not gold.has_clusters or first is None or second is None:
+            return None
+        return {True} if first == second else ()
+
+    def default(self, choice: Choice) -> Option | None:
+        """The same word, where some role has the same filler and none has different ones."""
+        earlier, later = choice.subject
+        roles = earlier.roles.keys() & later.roles.keys()
+        found = {_compared(earlier, later, role) for role in roles}
+        is_same = earlier.trigger == later.trigger and found and found <= {"same", "within"}
+        return choice.options[0] if is_same else None
+
+    def settle(self, article: Article, judged: Sequence[Judged], threshold: float) -> None:
+        """The likeliest pairs go first. Two clusters join if the pairs between them pass on average."""
+        mentions = list(mentions_of(article).values())
+        members = {mention: [mention] for mention in mentions}
+        cluster_of = {mention: mention for mention in mentions}
+        between: dict[Mention, dict[Mention, list[float]]] = defaultdict(dict)
+        for choice, (probability,) in judged:
+            earlier, later = choice.subject
+            between[earlier][later] = between[later][earlier] = [probability]
+        for choice, _ in sorted(judged, key=lambda one: -one.probabilities[0]):
+            small, large = sorted(
+                map(cluster_of.__getitem__, choice.subject), key=lambda one: len(members[one])
+            )
+            if small is large or fmean(between[small][large]) < threshold:
+                continue
+            for other, probabilities in between.pop(small).items():
+                del between[other][small]
+                if other is not large:
+                    between[other][large] = between[large].setdefault(other, [])
+                    between[large][other] += probabilities
+            cluster_of |= dict.fromkeys(members[small], large)
+            members[large] += members.pop(small)
+        _group(article, [cluster_of[mention] for mention in mentions])
+
+    def follow(self, article: Article, gold: Gold) -> None:
+        """Merge as the gold does."""
+        _group(article, [(gold.cluster_of(event), *_sort(event)) for event in article.events])
+
+
+def _group(article: Article, keys: Sequence[Hashable]) -> None:
+    clusters = defaultdict(list)
+    for key, event in zip(keys, article.events, strict=True):
+        clusters[key].append(event)
+    article.set_incidents(clusters.values())
+
+
+def _compared(earlier: Mention, later: Mention, role: str) -> str:
+    first, second = earlier.roles[role], later.roles[role]
+    return agreement(first.stems | first.numbers, second.stems | second.numbers)
+
+
+def _features(earlier: Mention, later: Mention, between: int) -> Iterator[str]:
+    kind, realis = _sort(later.event)
+    distance = step(later.sentence - earlier.sentence, (0, 1, 2, 3, 5, 9, 16))
+    is_same_word = earlier.trigger[:4] == later.trigger[:4]
+    is_plural = [one.trigger.endswith("s") for one in (earlier, later)]
+    yield from (
+        f"type={kind}",
+        f"realis={realis}",
+        f"type={kind} realis={realis}",
+        f"distance={distance}",
+        f"distance={distance} same word={is_same_word}",
+        f"between={step(between, (0, 1, 2, 4, 8))}",
+        f"same paragraph={earlier.paragraph == later.paragraph}",
+        f"positions={earlier.position} {later.position}",
+        f"earlier position={earlier.position}",
+        f"same word={is_same_word} {earlier.trigger == later.trigger}",
+        f"type={kind} same word={is_same_word}",
+        f"plural={is_plural}",
+        f"years={agreement(earlier.years, later.years)}",
+    )
+    yield from (f"word={one.trigger} same={is_same_word}" for one in (earlier, later))
+    if not is_same_word:
+        yield f"words={sorted([earlier.trigger[:4], later.trigger[:4]])}"
+    yield from (f"earlier {trait}" for trait in earlier.traits)
+    yield from (f"later {trait}" for trait in later.traits)
+    for role in earlier.roles | later.roles:
+        if role not in earlier.roles or role not in later.roles:
+            yield f"{role} only later={role in later.roles}"
+            continue
+        first, second = earlier.roles[role], later.roles[role]
+        words = _compared(earlier, later, role)
+        yield from (f"role {words}", f"{role} {words}", f"{kind} {role} {words}")
+        for what, one, other in (
+            ("names", first.names, second.names),
+            ("numbers", first.numbers, second.numbers),
+        ):
+            if one and other:
+                yield from (f"role {what} {agreement(one, other)}", f"{role} {what} {agreement(one, other)}")
+    for index, what in enumerate(("stems", "names", "numbers")):
+        yield f"argument {what} {agreement(earlier.arguments[index], later.arguments[index])}"
+        if earlier.sentence != later.sentence:
+            yield f"later's {what} in earlier {share(later.arguments[index], earlier.context[index])}"
+            yield f"earlier's {what} in later {share(earlier.arguments[index], later.context[index])}"
+            yield f"context {what} {share(*sorted([earlier.context[index], later.context[index]], key=len))}"
