@@ -121,7 +121,8 @@ def score_merging(pairs: Iterable[tuple[Record, Labelled]]) -> dict[str, Any]:
         triggers = [((), (offsets(event["trigger"]),)) for event in events]
         partners = match(triggers, [((), (span,)) for span in gold.spans])
         n_actions += len(chains)
-        for scorer, key in zip(scorers.values(), ("cluster", None, "type"), strict=True):
+        # An event that lacks the key stands alone.
+        for scorer, key in zip(scorers.values(), ("cluster", "", "type"), strict=True):
             scorer.add((events[ours].get(key, ours), chains[theirs]) for ours, theirs in partners.items())
     counts = {"actions": n_actions, "actions_found": scorers["model"].mentions}
     return counts | {name: scorer.scores() for name, scorer in scorers.items()}
