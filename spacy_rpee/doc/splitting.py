@@ -4,18 +4,20 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from spacy.tokens import Doc
 
 from ..data.fields import Field, Mark, described, rebuilt
+from ..data.incidents import following
 from ..data.offsets import cutting, map_offsets, shifting, uncrossed
 from ..data.records import Record, SpanRecord, extent_of, offsets
 from ..errors import RpeeError
 from ..files.safe_names import UniqueNames
 from . import storage
 from .conversion import store_record, stored_record
+from .incident_parts import Divider, Part, reunite
 from .text.sentences import sentence_starts, set_sentence_starts
 
 
@@ -40,6 +42,7 @@ def split_doc(doc: Doc, *, sentences: int = 1) -> list[Doc]:
     spans = by_part(record.get("annotated", {}).get("spans", []), tuple)
     types = by_part(_typed_sentences(doc), offsets)
     source = _source_of(doc, record) or sha256(repr((record.get("id"), text)).encode()).hexdigest()
+    divider = Divider(record, text, storage.salvage(doc).get("origin"))
     columns = list(doc._get_array_attrs())
     array = doc.to_array(columns)
     numbers[len(text)], edges = len(starts), [*starts, len(doc)]
@@ -49,13 +52,16 @@ def split_doc(doc: Doc, *, sentences: int = 1) -> list[Doc]:
         part = doc[firsts[0] : firsts[-1]].as_doc(array_head=columns, array=array)  # type: ignore[call-arg]
         if not part.has_annotation("DEP"):
             set_sentence_starts(part, (first - firsts[0] for first in firsts))
-        own = {**record, "events": events[index] if "events" in record else None}
+        own = {**record, "events": None, "incidents": None}
         if "spans" in record.get("annotated", {}):
             own["annotated"] = {**record["annotated"], "spans": spans[index]}
         if "id" in record:
             own = {"doc_id": record["id"], **own, "id": f"{record['id']}-{index}"}
         own = map_offsets(own, Record, cutting(start, end), text[start:end])
-        store_record(part, own, own=storage.salvage(doc).get("own"), source=source)
+        if "events" in record:
+            own |= divider.labels(events[index], start, end)
+        origin = divider.origin(events[index], start)
+        store_record(part, own, own=storage.salvage(doc).get("own"), source=source, origin=origin)
         if types[index]:
             moved = map_offsets(types[index], list[SpanRecord], shifting(-start))
             storage.store(part, storage.EVENT_TYPES_KEY, records=moved)
@@ -66,23 +72,30 @@ def split_doc(doc: Doc, *, sentences: int = 1) -> list[Doc]:
 def join_docs(docs: Sequence[Doc], *, ensure_whitespace: bool = True) -> Doc:
     """One doc with all the docs' events. It is annotated for only what all of them were.
 
-    Clusters of different documents stay apart: the second to be called "e1" becomes "e1-2".
+    Clusters of different documents stay apart: the second to be called "e1" becomes "e1-2". So do incidents
+    that were found in the parts of one document, each by itself.
     """
     if not docs:
         raise RpeeError("join_docs needs at least one doc.")
     joined = Doc.from_docs(list(docs), ensure_whitespace=ensure_whitespace)
-    records, sources, sentences, spans = [], [], [], []
+    parts, sources, sentences, spans = [], [], [], []
     clusters, first_token = _Clusters(), 0
-    for position, doc in enumerate(docs):
+    for doc in docs:
         shift = joined[first_token].idx if len(doc) else 0
         first_token += len(doc)
         record = map_offsets(stored_record(doc), Record, shifting(shift))
         sources.append(_source_of(doc, record))
-        records.append(clusters.kept_apart(record, sources[-1] or position))
+        parts.append(Part(record, shift, len(doc.text), storage.salvage(doc).get("origin")))
         sentences += map_offsets(_typed_sentences(doc), list[SpanRecord], shifting(shift))
         if "events" in record and len(doc):
             spans += record.get("annotated", {}).get("spans", [[shift, shift + len(doc.text)]])
 
+    reunite(parts)
+    records = [
+        clusters.kept_apart(part.record, _owner_of_clusters(part, source) or position)
+        for position, (part, source) in enumerate(zip(parts, sources, strict=True))
+    ]
+    incidents = [record.pop("incidents") for record in records if "incidents" in record]
     labelled = [(record.pop("events", None), record.pop("annotated", {})) for record in records]
     limits = [annotated for events, annotated in labelled if events is not None]
     whole = _merged(records, described(Record))
@@ -93,6 +106,8 @@ def join_docs(docs: Sequence[Doc], *, ensure_whitespace: bool = True) -> Doc:
                 whole["annotated"][key] = sorted(set.intersection(*known))
         if len(limits) < len(docs) or any("spans" in limit for limit in limits):
             whole["annotated"]["spans"] = spans
+    if incidents:
+        whole["events"], whole["incidents"] = following(whole["events"], chain.from_iterable(incidents))
     own = set.intersection(*(set(storage.salvage(doc).get("own", ())) for doc in docs))
     store_record(joined, whole, own=sorted(own), source=_merged(sources, described(str)))
     if any(storage.EVENT_TYPES_KEY in doc.spans for doc in docs):
@@ -107,6 +122,13 @@ def _typed_sentences(doc: Doc) -> list[Any]:
 def _source_of(doc: Doc, record: dict[str, Any]) -> str | None:
     """The same for all parts of one document. None for a doc that is not known to be a part."""
     return storage.salvage(doc).get("source", repr(record["doc_id"]) if "doc_id" in record else None)
+
+
+def _owner_of_clusters(part: Part, source: str | None) -> str | None:
+    """The same for the docs whose clusters are one set. A pipeline numbers each doc's incidents anew."""
+    if "incidents" not in part.record:
+        return source
+    return part.origin["whole"] if part.origin else None
 
 
 class _Clusters:

@@ -94,14 +94,13 @@ def store_events(doc: Doc, events: list[EventRecord], **others: Any) -> None:
     if (incidents := stored.get("incidents")) is not None:
         staying = {cluster for cluster, *_ in _edges(stored["records"]) & _edges(events)}
         events, incidents = following(events, (one for one in incidents if one["id"] in staying))
-    store_incidents(doc, events, incidents, **others)
-
-
-def store_incidents(
-    doc: Doc, events: list[EventRecord], incidents: list[IncidentRecord] | None, **others: Any
-) -> None:
-    """Incidents, with the events whose clusters name them. Nothing is checked."""
     store(doc, records=in_text_order(events), incidents=incidents, **others)
+
+
+def store_incidents(doc: Doc, events: list[EventRecord], incidents: list[IncidentRecord] | None) -> None:
+    """Incidents, with the events whose clusters name them. Nothing is checked."""
+    # A part's new incidents are its own, and no longer those of the doc that it came from.
+    store(doc, records=in_text_order(events), incidents=incidents, origin=None)
 
 
 def _edges(events: list[EventRecord]) -> set[tuple[object, str, int]]:

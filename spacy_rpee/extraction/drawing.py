@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from ..data.coverage import Coverage
-from ..data.records import Record
+from ..data.records import Record, with_events
 from ..errors import RpeeError, counted, located
 from ..files.atomic import check_apart, check_writable, whole_output
 from ..files.reading import STDIO, name_of
@@ -63,7 +63,7 @@ def _of_reported_types(gold: list[Record], prediction: Record) -> list[Record]:
     """A type that --types left out was not looked for, and so was not missed."""
     reported = Coverage(prediction.get("annotated", {}), prediction["text"])
     return [
-        {**record, "events": [event for event in record["events"] if reported.has_type(event["type"])]}
+        with_events(record, [event for event in record["events"] if reported.has_type(event["type"])])
         if "events" in record
         else record
         for record in gold

@@ -9,7 +9,7 @@ from ..data.records import Record, parse_record
 from ..files.atomic import json_line, whole_output
 from ..files.reading import TextFile
 from .detection import evident_format, expecting, needs_converting
-from .ledger import Ledger, counts_of
+from .ledger import Ledger, count_lost_incidents, counts_of
 from .options import Options
 
 _REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks")
@@ -54,7 +54,10 @@ def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Re
     def record_of(raw: Any) -> Record:
         if other := evident_format(raw):
             raise needs_converting(other)
-        return parse_record(_with_remarks_aside(raw, ledger))
+        record = parse_record(_with_remarks_aside(raw, ledger))
+        if "incidents" in record:
+            count_lost_incidents(raw.get("incidents"), record, ledger)
+        return record
 
     return read_each(path, "jsonl", record_of, ledger, "events", "incidents")
 

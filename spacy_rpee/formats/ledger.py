@@ -12,6 +12,11 @@ from ..files.plain_table import plain_table
 COLUMNS = ("documents", "events", "arguments")
 
 
+def count_lost_incidents(before: list[object] | None, after: Record, ledger: "Ledger") -> None:
+    if len(before or ()) > len(after.get("incidents", ())):
+        ledger.change("an incident is lost, as its mentions were edited or deleted", documents=1)
+
+
 def counts_of(record: Record) -> dict[str, int]:
     """Keyword arguments for a ledger's methods, as in `ledger.wrote(**counts_of(record))`."""
     events = record.get("events", [])

@@ -7,7 +7,15 @@ from textwrap import shorten
 from typing import cast
 
 from ..attributes import REALIS
-from ..data.records import ArgumentRecord, EventRecord, Record, SpanRecord, in_text_order, span_at
+from ..data.records import (
+    ArgumentRecord,
+    EventRecord,
+    Record,
+    SpanRecord,
+    in_text_order,
+    span_at,
+    without_labels,
+)
 from ..data.schema import Schema, roles_of
 from ..extraction.inputs.source import InputDocument
 from .answers import Excerpt, Mention, SentenceLabels
@@ -53,7 +61,7 @@ def labelled_records(
         summary.events.update(event["type"] for event in events)
         if is_whole or known or events:
             record = {
-                **record,
+                **without_labels(record),
                 "events": in_text_order(events),
                 "annotated": {"types": list(schema), "roles": roles_of(schema)},
                 "meta": {**record.get("meta", {}), META_KEY: llm},

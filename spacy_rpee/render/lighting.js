@@ -10,6 +10,10 @@ function element(tag, className, ...children) {
   return made;
 }
 
+function counted(number, noun) {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
 // Gives a node the look of an event, or of one of its arguments.
 function paint(node, event, argument) {
   const outcome = argument?.outcome ?? event.outcome;
@@ -66,15 +70,25 @@ function placeRoles(roles, box, rightToLeft, taken) {
   place(roles, spot);
 }
 
+// What an incident has from outside its mentions, such as a dateline, drawn as one more mention's arguments.
+function wordsElsewhere(events) {
+  if (!events.incident) return [];
+  const own = events.flatMap((event) => [event.trigger, ...event.arguments]);
+  const isElsewhere = ({ start, end }) => !own.some((span) => span.start < end && start < span.end);
+  return [{ ...events[0], arguments: events.incident.words.filter(isElsewhere) }];
+}
+
 function drawArguments(events) {
   const { source } = events[0];
   const spans = new Map();
-  for (const event of events) {
+  for (const event of [...events, ...wordsElsewhere(events)]) {
     for (const argument of event.arguments) {
       const key = `${argument.start}-${argument.end}`;
       if (!spans.has(key)) spans.set(key, { event, argument, roles: element("div", "roles") });
       const caption = [argument.role, verdictOn(argument)].filter(Boolean).join(": ");
-      spans.get(key).roles.append(paint(element("bdi", "role", caption), event, argument));
+      const { roles } = spans.get(key);
+      if (events.incident && [...roles.children].some((role) => role.textContent === caption)) continue;
+      roles.append(paint(element("bdi", "role", caption), event, argument));
     }
   }
   source.article.append(overlay);
@@ -107,6 +121,7 @@ function verdictOn({ outcome, expected }) {
 }
 
 let litNodes = [];
+let litRows = [];
 
 // The events must be of one document.
 function light(events) {
@@ -119,6 +134,9 @@ function light(events) {
       return node;
     });
   });
+  litRows.forEach((row) => row.classList.remove("mentioned"));
+  litRows = events.flatMap(({ incident }) => incident?.row ?? []);
+  litRows.forEach((row) => row.classList.add("mentioned"));
   overlay.replaceChildren();
   if (events.length) drawArguments(events);
 }

@@ -6,11 +6,27 @@ for (const article of document.querySelectorAll("article")) {
   const source = { article, pieces: new Map(pieces) };
   const read = (label) => ({ ...JSON.parse(label.dataset.event), label, source });
   source.events = [...article.querySelectorAll(".event")].map(read);
+  // A missed event has the gold's cluster, which means nothing among the predictions.
+  const mentions = Map.groupBy(source.events, ({ outcome, cluster }) => (outcome === "missed" ? null : cluster));
+  source.incidents = [...article.querySelectorAll(".incident")].map((row) => {
+    const incident = { ...JSON.parse(row.dataset.incident), row };
+    incident.mentions = mentions.get(incident.id) ?? [];
+    incident.mentions.forEach((event) => (event.incident = incident));
+    row.querySelector(".mentions").textContent = counted(incident.mentions.length, "mention");
+    return incident;
+  });
   sourceOf.set(article, source);
 }
 
-// A label stands for its own event, and a trigger's words for every event on them.
+// A label stands for its own event, and a trigger's words for every event on them. An incident's row stands for
+// its mentions, and their list then has it as its `incident`.
 function eventsAt(target) {
+  const row = target.closest(".incident");
+  if (row) {
+    const incident = sourceOf.get(row.closest("article")).incidents.find((one) => one.row === row);
+    const events = incident.mentions.filter(({ label }) => !label.hidden);
+    return events.length ? Object.assign(events, { incident }) : [];
+  }
   const node = target.closest(".event, .trigger");
   if (!node) return [];
   const at = Number(node.dataset.at);
@@ -24,30 +40,35 @@ let lit = [];
 let matches = [...sourceOf.values()].flatMap((source) => source.events); // the events that pass the filters, in the page's order
 
 function show(events) {
-  if (events.length === lit.length && events.every((event, index) => event === lit[index])) return;
+  const isSame = events.length === lit.length && events.every((event, index) => event === lit[index]);
+  if (isSame && events.incident === lit.incident) return;
   light((lit = events));
   fillPanel(events);
 }
 
 function keep(events) {
   panel.classList.toggle("kept", events.length > 0);
+  kept.incident?.row.setAttribute("aria-pressed", false);
+  events.incident?.row.setAttribute("aria-pressed", true);
   show((kept = events));
   const total = matches.length.toLocaleString("en");
-  document.getElementById("position").value = events.length
-    ? `${(matches.indexOf(events[0]) + 1).toLocaleString("en")} of ${total}`
-    : `${total} event${matches.length === 1 ? "" : "s"}`;
+  document.getElementById("position").value =
+    events.length && !events.incident
+      ? `${(matches.indexOf(events[0]) + 1).toLocaleString("en")} of ${total}`
+      : counted(matches.length, "event");
   for (const button of document.querySelectorAll("[data-step]")) button.disabled = !matches.length;
   if (events.length && panelCoversText()) reveal(events[0]);
 }
 
-// Keeps the next match, or with -1 the previous one. With none kept, it starts from what is in sight.
+// Keeps the next match, or with -1 the previous one. It starts from a kept incident's first mention or, with
+// nothing kept, from what is in sight.
 function step(by) {
   if (!matches.length) return;
   const isBelow = (node) => node.getBoundingClientRect().bottom > 0;
   const index = kept.length
     ? matches.indexOf(by > 0 ? kept.at(-1) : kept[0]) + by
     : Math.max(0, matches.findIndex(({ source, label }) => isBelow(source.article) && isBelow(label))) + Math.min(by, 0);
-  const event = matches.at(index % matches.length);
+  const event = kept.incident ? kept[0] : matches.at(index % matches.length);
   keep([event]);
   reveal(event);
 }
@@ -114,6 +135,7 @@ function applyFilters({ target }) {
   matches = [...sourceOf.values()].flatMap((source) => source.events.filter(passes));
   for (const source of sourceOf.values()) {
     showOnly(source, passes);
+    for (const { row, mentions } of source.incidents) row.hidden = isFiltered && !mentions.some(passes);
     source.article.hidden = isFiltered && !source.events.some(passes);
   }
   document.getElementById("shown").textContent = isFiltered ? ` · ${matches.length.toLocaleString("en")} shown` : "";

@@ -20,6 +20,7 @@ from ..errors import RpeeError, counted, located
 from ..files.atomic import whole_file
 from ..scoring.outcomes import OUTCOMES, Marked, compare, marks_of
 from ..scoring.pairing import pair_with_gold
+from .incident_list import listed_incidents, value_in_words
 from .text_runs import cut
 
 Documents = Doc | Mapping[str, Any] | Iterable[Doc | Mapping[str, Any]]
@@ -76,6 +77,9 @@ def render(docs: Documents, *, gold: Documents | None = None, title: str = "Even
         event["realis"] = realis_of(event) or ""
         if gold is not None:
             event["marks"] = marks_of(event)
+        for argument in event["arguments"]:
+            if "value" in argument:
+                argument["meaning"] = value_in_words(argument.pop("value"))
         # A NaN from pandas is not JSON, and would stop the page's script.
         if "attributes" in event:
             event["attributes"] = {name: str(value) for name, value in event["attributes"].items()}
@@ -87,7 +91,7 @@ def render(docs: Documents, *, gold: Documents | None = None, title: str = "Even
             summary=summary,
             notes=notes,
             compared=gold is not None,
-            documents=list(zip(records, partners, events, strict=True)),
+            documents=list(zip(records, partners, events, map(listed_incidents, records), strict=True)),
             types=types,
             hues={name: (_FIRST_HUE + rank * _GOLDEN_ANGLE) % 360 for rank, name in enumerate(sorted(types))},
             outcomes=Counter(mark for event in every for mark in event.get("marks", [])),
@@ -125,5 +129,13 @@ def _template() -> Template:
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return environment.from_string(
-        markup, {"style": style, "script": script, "digest": digest, "cut": cut, "outcome_names": OUTCOMES}
+        markup,
+        {
+            "style": style,
+            "script": script,
+            "digest": digest,
+            "cut": cut,
+            "counted": counted,
+            "outcome_names": OUTCOMES,
+        },
     )

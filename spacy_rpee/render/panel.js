@@ -8,8 +8,8 @@ function describe(event) {
   const heading = (tag, name, { score }) =>
     element(tag, "", element("bdi", "", name), element("small", "", score?.toFixed(2) ?? ""));
   const quote = (tag, { text }, item) => {
-    const verdict = verdictOn(item);
-    return element(tag, "", element("bdi", "", text), verdict ? element("p", "verdict", verdict) : "");
+    const notes = [item.meaning && `= ${item.meaning}`, verdictOn(item)].filter(Boolean);
+    return element(tag, "", element("bdi", "", text), ...notes.map((note) => element("p", "verdict", note)));
   };
   const rows = event.arguments
     .toSorted((a, b) => a.start - b.start)
@@ -34,8 +34,36 @@ function describe(event) {
   return paint(section, event);
 }
 
+// Its values and participants, and a button that scrolls to each of these mentions.
+function describeIncident(events) {
+  const { type, main, realis, facts, coordinates, roles } = events.incident;
+  const buttons = events.map((event) => {
+    const button = element("button", "", element("bdi", "", event.trigger.text));
+    button.addEventListener("click", () => reveal(event));
+    return button;
+  });
+  const entry = (name, ...texts) => [
+    element("dt", "", element("bdi", "", name)),
+    element("dd", "", ...texts.map((text) => element("p", "", element("bdi", "", text)))),
+  ];
+  const rows = [
+    ...facts.flatMap(([name, text]) => entry(name, text, ...(name === "Location" && coordinates ? [coordinates] : []))),
+    ...roles.flatMap(([role, names]) => entry(role, ...names)),
+  ];
+  const kind = [main ? "Main incident" : "Incident", realis && `realis: ${realis}`].filter(Boolean).join(" · ");
+  const section = element(
+    "section",
+    "",
+    element("h3", "", element("bdi", "", type)),
+    element("p", "verdict", kind),
+    element("div", "jumps", ...buttons),
+    rows.length ? element("dl", "", ...rows) : element("p", "verdict", "No values"),
+  );
+  return paint(section, events[0]);
+}
+
 function fillPanel(events) {
-  details.replaceChildren(...events.map(describe));
+  details.replaceChildren(...(events.incident ? [describeIncident(events)] : events.map(describe)));
   details.scrollTop = 0;
   tellOfMore();
 }

@@ -15,10 +15,12 @@ class TextRun(NamedTuple):
     ending: list[Marked]  # the events whose labels follow the piece
 
 
-def cut(text: str, events: Iterable[Marked]) -> Iterator[TextRun]:
+def cut(text: str, events: Iterable[Marked], incidents: Iterable[Marked] = ()) -> Iterator[TextRun]:
     starting: dict[int, list[Marked]] = defaultdict(list)
     ending: dict[int, list[Marked]] = defaultdict(list)
-    cuts = {0, len(text)}
+    cuts = {0, len(text)} | {
+        span[edge] for one in incidents for span in one["words"] for edge in ("start", "end")
+    }
     for event in sorted(events, key=lambda event: (event["trigger"]["end"], event["type"])):
         starting[event["trigger"]["start"]].append(event)
         ending[event["trigger"]["end"]].append(event)

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from spacy_rpee import render
+from tests.market import MARKET, market
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -360,3 +361,39 @@ def test_an_event_that_differs_in_both_ways_is_under_both_marks(visit, ticked):
     assert labels(tab) == []
     tab.get_by_role("checkbox", name=f"{ticked} 2").check()
     assert labels(tab) == ["T arguments and attributes differ", f"T {ticked.lower()}"]
+
+
+def lit_words(tab):
+    return tab.locator(".trigger.lit").all_text_contents()
+
+
+def test_choosing_an_incident_lights_all_its_mentions(visit):
+    tab = visit(render(market(incidents=MARKET["incidents"][::-1])))
+    rows, details = tab.locator(".incident"), tab.locator("#details")
+    assert rows.locator("strong").all_text_contents() == ["Attack main", "Die", "Arrest", "Injure negated"]
+    expect(rows.nth(1)).to_contain_text("Date 2019-08-03 Count at least 22 Cause Attack 2 mentions")
+    rows.first.click()
+    tab.mouse.move(0, 0)
+    assert lit_words(tab) == ["exploded", "attack"]
+    assert sorted(tab.evaluate(BOXED_TEXT)) == ["A bomb", "KANO", "Saturday", "The Northern Front"]
+    expect(details).to_contain_text("Kano, NG12, 8.52")
+    tab.keyboard.press("Tab")
+    assert lit_words(tab) == ["killing", "toll"]
+    assert [row.get_attribute("aria-pressed") for row in rows.all()] == ["false", "true", "false", "false"]
+    tab.keyboard.press("n")
+    assert lit_words(tab) == ["killing"]
+    expect(details).to_contain_text("20 people= 20")
+    tab.get_by_role("checkbox", name="Negated").uncheck()
+    expect(tab.locator(".incident:visible")).to_have_count(3)
+
+
+def test_an_incidents_words_stay_text_and_a_missed_event_is_not_its_mention(visit):
+    markup = "<img src=x onerror=alert(1)>'\""
+    sale = {"type": markup, "trigger": "bought", "cluster": markup}
+    incident = {"id": markup, "type": markup, "location": {"name": markup}, "roles": {markup: [markup]}}
+    record = {"text": f"{markup} bought and paid.", "events": [sale], "incidents": [incident]}
+    gold = {"text": record["text"], "events": [sale, {**sale, "trigger": "paid"}]}
+    tab = visit(render(record, gold=gold))
+    tab.locator(".incident").click()
+    assert lit_words(tab) == ["bought"] and tab.locator("img").count() == 0
+    assert [tab.locator(where).text_content().count(markup) for where in (".incident", "#details")] == [4, 4]

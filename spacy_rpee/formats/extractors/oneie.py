@@ -33,6 +33,8 @@ def read(path: Path, ledger: Ledger, options: Options, name: str = "oneie") -> I
             if "record" in notes[0] and len(lines) == notes[0]["parts"]:
                 records = [(place, carried.restore(_joined(parts, notes), notes[0]["record"], ledger))]
             else:
+                if notes[0].get("record", {}).get("incidents"):
+                    ledger.change("its lines were parted, so its incidents are lost", documents=1)
                 records = [
                     (place, _alone(part, note.get("alone", {})))
                     for (place, _), part, note in zip(lines, parts, notes, strict=True)

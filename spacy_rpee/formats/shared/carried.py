@@ -6,12 +6,21 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from ...data.fields import fields_of
-from ...data.records import EventRecord, Record, offsets, parse_record
+from ...data.records import (
+    EventRecord,
+    Record,
+    has_values,
+    offsets,
+    parse_incidents,
+    parse_record,
+    with_events,
+)
 from ...errors import RpeeError, check_version
-from ..ledger import Ledger
+from ..ledger import Ledger, count_lost_incidents
 
 KEY = "rpee"
-_VERSION = 1
+# Only what has a day of publication, incidents or values is version 2, which older releases would lose.
+_VERSION = 2
 # Every format has a place for these.
 _OF_RECORD = ("text", "events")
 _OF_EVENT = ("type", "trigger", "arguments")
@@ -25,17 +34,20 @@ def checksum(text: str) -> int:
 
 def pack(record: Record, ledger: Ledger, *, native: Collection[str] = ("end",)) -> dict[str, Any]:
     """`native` is what the format holds of an event: a trigger's "end", its "attributes"."""
-    carried = {"version": _VERSION, "checksum": checksum(record["text"])}
+    is_new = bool(record.keys() & {"published", "incidents"}) or has_values(record.get("events", ()))
+    carried = {"version": _VERSION if is_new else 1, "checksum": checksum(record["text"])}
     fields = {key: value for key, value in record.items() if key not in _OF_RECORD}
     if "annotated" in record:
         ledger.change('"annotated" kept for rpee only; other tools see negatives', documents=1)
+    if record.get("incidents"):
+        ledger.change("incidents kept for rpee only", documents=1)
     if "events" not in record:
         ledger.change("not labelled; other tools may see a text without events", documents=1)
         fields["unlabelled"] = True
     events = record.get("events", [])
     details = [_details_of(event, native) for event in events]
     ledger.change(
-        "score, cluster or attributes kept for rpee only",
+        "score, cluster, value or attributes kept for rpee only",
         events=sum(bool(detail.keys() - {"end", "arguments"}) for detail in details),
         arguments=sum(len(detail.get("arguments", ())) for detail in details),
     )
@@ -65,7 +77,14 @@ def restore(found: Mapping[str, Any], carried: Any, ledger: Ledger, *, reviewed:
         ledger.change("text edited; what was kept for rpee by offset is lost", documents=1)
     if carried.get("unlabelled") and not (reviewed or fields.get("events")):
         fields["events"] = None
-    return parse_record(fields)
+    incidents = fields.pop("incidents", None)
+    record = parse_record(fields)
+    if incidents is not None and "events" in record:
+        record = with_events(
+            {**record, "incidents": parse_incidents(incidents, record["text"])}, record["events"]
+        )
+    count_lost_incidents(carried.get("incidents"), record, ledger)
+    return record
 
 
 def _details_of(event: EventRecord, native: Collection[str]) -> dict[str, Any]:
