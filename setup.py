@@ -34,6 +34,9 @@ setup(
         "jinja2>=3.1",
         "defusedxml>=0.7",
         "filelock>=3.20",
+        "python-dateutil>=2.9,<5",
+        "babel>=2.14,<3",
+        "text2num>=3,<4",
         "build>=1.2",  # for the wheel that `spacy project run all` makes
     ],
     extras_require={

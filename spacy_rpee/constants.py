@@ -31,6 +31,9 @@ MAX_CONTEXT_SENTENCES = 5  # on either side of a trigger's own
 MAX_EARLIER_MENTIONS, MAX_MERGING_SENTENCES = 20, 100
 MAX_CAUSE_SENTENCES = 20  # between a death or an injury and its cause
 
+MAX_DATELINE_LINES, MAX_DATELINE_CHARACTERS = 8, 1_000  # from the top of a text
+MAX_VALUE_DISTANCE = 3_000  # characters from a mention to its incident's date or count, unless in the lead
+
 
 def check_text_length(length: int) -> None:
     if length > MAX_TEXT_CHARACTERS:

@@ -7,6 +7,9 @@ from .choices import Kind
 from .locations import Locations
 from .main_incident import MainIncident
 from .merging import Merging
+from .values.arguments import ArgumentValues
+from .values.incident_counts import Counts
+from .values.incident_dates import Dates
 
 #: These see mentions alone.
 BEFORE_MERGING: list[Kind] = [
@@ -15,9 +18,9 @@ BEFORE_MERGING: list[Kind] = [
 
 #: These see incidents, each with its cause and effects, and which is the main one.
 AFTER_MERGING: list[Kind] = [
-    # dates
-    #
-    # counts
+    ArgumentValues(),
+    Dates(),
+    Counts(),
     #
     Locations(),
     #

@@ -8,67 +8,69 @@ _APPOSITION = re.compile(r" , (?:\d+|an? [^,]+) ,")
 _HEADLINE_VERB = re.compile(r"[a-z]{2,}[^suia]s|to")
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 #: Abbreviations that something must follow.
-LEADING = _words(
+LEADING = word_set(
     "Adm Amb Asst Atty Brig Capt Cmdr Col Cpl Det Dr Fr Gen Gov Hon Insp Lt Maj Messrs Mr Mrs Ms Pfc Pres "
     "Prof Pvt Rep Reps Rev Sec Sen Sens Sgt Spc Supt Ft Mt Vs Incl Excl Esp Cf Viz Approx E.g I.e v "
     "Cdr Cllr Comm Const Dep Dir Engr Lieut Mme Mlle Msgr Ofc Rt Sra Ste"
 )
 #: Those that are usually written in lower case.
-LOWER_CASE = _words("vs incl excl esp cf viz approx e.g i.e etc govt dept")
+LOWER_CASE = word_set("vs incl excl esp cf viz approx e.g i.e etc govt dept")
 #: Abbreviations that close a name, and may close a sentence too.
-TRAILING = _words("Jr Sr Ave Blvd Rd Assn Bros Co Corp Dept Inc Ltd Etc")
+TRAILING = word_set("Jr Sr Ave Blvd Rd Assn Bros Co Corp Dept Inc Ltd Etc")
 #: Other abbreviations that may close a sentence.
-EITHER = _words(
+EITHER = word_set(
     "St Univ Govt Ala Ariz Calif Colo Conn Fla Kan Mich Minn Neb Nev Okla Tenn Tex Wis Jan Feb Aug Sept Oct "
     "Nov Dec al"
 )
-BEFORE_NUMBER = _words(
+BEFORE_NUMBER = word_set(
     "No Nos NO Art Fig Figs Vol Ch Apt Tel Ref Mon Tue Tues Wed Thu Thurs Fri Sat p pp est ca Rs fig vol "
     "para ch tel max avg ft"
 )
-TIMES_OF_DAY = _words("a.m p.m")
-AFTER_TIME_OF_DAY = _words(
+TIMES_OF_DAY = word_set("a.m p.m")
+AFTER_TIME_OF_DAY = word_set(
     "Monday Tuesday Wednesday Thursday Friday Saturday Sunday January February March April May June July "
     "August September October November December Jan Feb Aug Sept Oct Nov Dec Eastern Central Mountain "
     "Pacific Atlantic Greenwich Local Christmas New"
 )
 #: With a capital, these open a sentence far more often than they go on a name.
-_OPENERS = _words(
+_OPENERS = word_set(
     "The A An He She It They We You His Her Its Their Our My This That These Those There But And However "
     "Meanwhile In On At As After Before When While If Although According Since Some Many Both Despite During "
     "For With By From Last Yesterday Earlier Later Also Then So What Why How Who Nobody No"
 )
-ARTICLES = _words("a an the")
-DETERMINERS = ARTICLES | _words("The THE every")
-AUXILIARIES = _words(
+ARTICLES = word_set("a an the")
+DETERMINERS = ARTICLES | word_set("The THE every")
+AUXILIARIES = word_set(
     "is are was were am be been has have had will would could should can may might must does do did"
 )
 #: No headline and no item of a list ends in one of these.
 UNFINISHED = (
     ARTICLES
-    | _words("of in at to for from with by into near against between during among across than")
+    | word_set("of in at to for from with by into near against between during among across than")
     | AUXILIARIES
-    | _words("and or but nor as that which who whose when while if because after about on its his their our")
-    | _words(", ( [ “ ‘ $ £ € & / - – — 's ’s")
+    | word_set(
+        "and or but nor as that which who whose when while if because after about on its his their our"
+    )
+    | word_set(", ( [ “ ‘ $ £ € & / - – — 's ’s")
 )
-_PAST_FORMS = _words(
+_PAST_FORMS = word_set(
     "said told took made gave got went came left met won lost paid sold bought held shot hit fled fell led "
     "found sent began became saw struck stole spent ran broke brought fought rose sank quit says "
     "rang blew threw drove flew kept beat cut put set built caught drew grew shut swept withdrew wrote burst"
 )
 #: After one of these, a subject and its verb need not open a sentence.
-_LINKS = _words(
+_LINKS = word_set(
     "that who whom whose which where when while if whether because since although though until and but as "
     "said says say told reported announced confirmed claimed believe stated added"
 )
 PHRASAL_VERBS = ("sworn in", "move in", "moves in", "step in", "steps in", "goes on", "rages on")
 #: After "the U.S." or "Inc.", these go on the name.
-IN_NAMES = _words(
+IN_NAMES = word_set(
     "Army Navy Air Marine Marines Coast Embassy Senate House Congress Supreme District Department State "
     "Treasury Security General President Secretary Attorney Open CEO Chief Chairman"
 )

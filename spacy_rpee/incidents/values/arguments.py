@@ -1,0 +1,47 @@
+"""The date, count or sum of money that each argument states."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ..article import Article
+from ..choices import Kind
+from .counts import stated_count
+from .money import Purse
+from .timeline import timeline_of
+
+_TIME_ROLE = re.compile(r"(?:\b|_)(?i:time|date|when)(?![a-z])|[a-z](?:Time|Date)\b")
+_MONEY_ROLE = re.compile("money|price|amount|cost|payment|fine", re.IGNORECASE)
+_UNCOUNTED_ROLE = re.compile("magnitude|level|change|sentence|duration|age$", re.IGNORECASE)
+
+
+def is_time(argument: Mapping[str, Any]) -> bool:
+    """Schemas call it Time, Time-Within, date or when."""
+    return bool(_TIME_ROLE.search(argument["role"]))
+
+
+class ArgumentValues(Kind):
+    """These are read off the words, with nothing to choose."""
+
+    name = "argument values"
+
+    def prepare(self, article: Article) -> None:
+        if article.lang != "en":
+            return
+        timeline, purse = timeline_of(article), Purse(article.text)
+        article.published = timeline.published
+        for event in article.events:
+            for argument in event["arguments"]:
+                start, end, role = argument["start"], argument["end"], argument["role"]
+                value: Any
+                if is_time(argument):
+                    value = {"date": timeline.date_of_words(event, start, end)}
+                else:
+                    is_money = bool(_MONEY_ROLE.search(role))
+                    value = purse.sum_in(start, end, is_money=is_money)
+                    if not (is_money or _UNCOUNTED_ROLE.match(role)):
+                        count = stated_count(article.text, start, end)
+                        if count and count.number != value.get("amount"):
+                            value |= {"count": count.number, "bound": count.bound}
+                if known := {key: part for key, part in value.items() if part is not None}:
+                    argument.setdefault("value", {}).update(known)  # type: ignore[typeddict-item]
