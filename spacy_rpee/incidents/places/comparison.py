@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from . import words
 from .gazetteer import Place, gazetteer
 from .spelling import bare, key_of
 
@@ -20,7 +21,12 @@ def _meanings(name: str | None, country: str | None) -> set[object]:
         return {country}
     keys = {key_of(name), key_of(bare(name)), key_of(name).removesuffix(b"city")} - {b""}
     known = gazetteer()
-    places = [place for place in known.named(key_of(name)) if place.country == country] if known else []
+    places = (
+        [place for place in known.named(key_of(name)) if place.country == (country or "")] if known else []
+    )
+    side, _, rest = name.partition(" ")
+    if known and not places and rest and side.lower() in words.COMPASS:
+        return _meanings(rest, country)
     return {name, *keys, *map(_identity, places)}
 
 

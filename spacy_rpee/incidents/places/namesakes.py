@@ -5,7 +5,6 @@ the article speaks of their country and region. Scores are powers of ten of popu
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -13,39 +12,29 @@ from itertools import groupby
 from ...constants import PLACE_CONTEXT_CHARACTERS
 from ..article import Article
 from . import words
+from .containers import find_containers
+from .finding import find_mentions
 from .gazetteer import Gazetteer, Place
-from .mentions import Mention, is_famous
+from .mentions import Mention
 
 _FAME = {"country": 1.0, "area": 8.0, "state": 0.5, "county": -0.5, "town": 0.0}
 _CAPITAL = 1.5
 _SPELLING = {"own": 0.0, "close": -0.7, "far": -2.0}
-_COUNTRY_NAMED = 1.5  # and as much again if no other is
+_COUNTRY_NAMED, _COUNTRY_ALONE = 0.7, 2.3  # the second grows with its share of the names
 _VAST_COUNTRY, _VAST_KM2 = -0.7, 5_000_000  # to lie in the same one says less
 _REGION_NAMED, _REGION_IMPLIED = 1.7, 0.7
 _UNLISTED, _UNLISTED_VILLAGE = 2.3, 3.3  # the standing of a place that the gazetteer lacks
 _CLEAR_LEAD = 0.5
-_NEAR_KM = 60
 _MAX_VILLAGE_POPULATION = 100_000
 _PLAIN_SHARE = 0.65
 
-_SIDE = rf"(?:(?:the|far|remote|restive|{'|'.join(words.COMPASS)}|-) )*"
-_KIND = "|".join(words.ADMINISTRATIVE | words.TOWNS | {"area", "island", "neighbourhood", "neighborhood"})
-_LIES_IN = re.compile(
-    rf"(?:(?:{_KIND}) )?(?:(?:, )?(?:in|near) |of (?!$)|(?P<comma>, |\( )){_SIDE}(?:(?:{_KIND}) of )?"
-)
-_KIND_OF = re.compile(rf"(?:{_KIND}) of ")
-_OWNS = re.compile(rf"['’]s {_SIDE}(?:(?:\w+ ){{0,2}}(?:{_KIND}) (?:of |, )?)?")
-_DESCRIBES = re.compile(rf"(?:\w+ ){{0,2}}(?:{_KIND}) (?:of |, )?")
-_AFTER_ADDRESS = (
-    words.AT | words.TO_OR_FROM | words.CALENDAR | {"on", "last", "where", "when", "after", "this"}
-)
 
-
-def resolve(mentions: Sequence[Mention], article: Article, known: Gazetteer) -> None:
-    """Give each mention its place and country, as far as they are plain."""
+def places_in(article: Article, known: Gazetteer) -> list[Mention]:
+    """An English article's mentions of places, each with its place and country as far as those are plain."""
+    mentions = find_mentions(article, known)
     for mention in mentions:
         mention.candidates = _fit_for_kind(mention)
-    _find_containers(mentions, article)
+    find_containers(mentions, article)
     for _, group in groupby(mentions, lambda mention: mention.start // PLACE_CONTEXT_CHARACTERS):
         stretch = list(group)
         _share_senses(stretch)
@@ -55,91 +44,17 @@ def resolve(mentions: Sequence[Mention], article: Article, known: Gazetteer) -> 
         for mention in stretch:
             if mention.place is None and mention.country is None:
                 mention.country = context.country_around(mention)
+    return [mention for mention in mentions if mention.place or not mention.is_doubtful]
 
 
 def _fit_for_kind(mention: Mention) -> tuple[Place, ...]:
-    if mention.kind not in words.TOWNS or mention.is_demonym:
+    if mention.kind not in words.SETTLEMENTS:
         return mention.candidates
     limit = _MAX_VILLAGE_POPULATION if mention.kind in words.VILLAGES else math.inf
     towns = tuple(one for one in mention.candidates if one.level == "town" and one.population < limit)
-    # "A Texas town" and "the Afghanistan capital" do not name the town.
-    is_wider = any(one.level != "town" and is_famous(one) for one in mention.candidates)
-    return (
-        mention.candidates
-        if is_wider and not any(map(is_famous, towns)) and not mention.is_named_kind
-        else towns
-    )
-
-
-def _find_containers(mentions: Sequence[Mention], article: Article) -> None:
-    def between(first: Mention, second: Mention) -> str:
-        gap = range(first.words.stop, second.words.start)
-        return "".join(word + " " for word in article.lower[gap.start : gap.stop]) if len(gap) < 9 else "\n"
-
-    for index in reversed(range(len(mentions) - 1)):
-        first, second = mentions[index : index + 2]
-        gap = between(first, second)
-        if first.is_demonym:
-            if _DESCRIBES.fullmatch(gap) and not second.is_demonym:
-                _put_inside(second, first, is_sure=True)
-        elif second.is_demonym:
-            # "Tripoli, in the Lebanese north" is rare, and "Paris, French officials said" is not.
-            continue
-        elif _OWNS.fullmatch(gap):
-            _put_inside(second, first, is_sure=bool(second.kind))
-        elif match := _LIES_IN.fullmatch(gap) or _KIND_OF.fullmatch(gap):
-            third = mentions[index + 2] if index + 2 < len(mentions) else None
-            is_list = (
-                gap == ", "
-                and third is not None
-                and not third.is_demonym
-                and (
-                    between(second, third) in ("and ", "or ", ", and ", ", or ")
-                    or (between(second, third) == ", " and third not in second.containers)
-                )
-            )
-            after = "".join(article.lower[second.words.stop : second.words.stop + 1])
-            is_closed = not after.isalpha() and after not in ("'s", "’s", "-") or after in _AFTER_ADDRESS
-            is_address = not first.is_prominent or (gap == ", " and is_closed)
-            if match and not (is_list and first.is_prominent) and not second.is_modifier:
-                is_sure = is_address and not is_list and (is_closed or gap != ", " or not first.candidates)
-                _put_inside(first, second, is_sure=is_sure)
-
-
-def _put_inside(inner: Mention, outer: Mention, *, is_sure: bool) -> None:
-    """Keep the candidates that agree. If none do and the words are sure, it is a place that is not listed."""
-    is_country = any(place.level == "country" and is_famous(place) for place in inner.candidates)
-    pairs = [(one, wider) for one in inner.candidates for wider in outer.candidates if one != wider]
-    fitting = [(one, wider) for one, wider in pairs if wider.holds(one)]
-    if is_country:
-        # "Lebanon, Ohio" and "Atlanta, Georgia", but not "Mexico, the United States".
-        fitting = [(one, wider) for one, wider in fitting if wider.level != "country" or one.level == "state"]
-    elif not any(is_famous(wider) for _, wider in fitting):
-        fitting += [(one, wider) for one, wider in pairs if _is_by(one, wider)]
-    if fitting:
-        inner.candidates = tuple(dict.fromkeys(one for one, _ in fitting))
-        outer.candidates = tuple(dict.fromkeys(wider for _, wider in fitting))
-    elif not is_sure or is_country or not any(place.country for place in outer.candidates):
-        return
-    elif inner.is_prominent:
-        regions = _without_twins(outer.candidates)
-        is_wide = any(place.level in ("state", "area") for place in _without_twins(inner.candidates))
-        same_country = {one.country for one in inner.candidates if is_famous(one)} & {
-            one.country for one in regions
-        }
-        if is_wide or same_country or not any(one.level in ("state", "country") for one in regions):
-            return
-        inner.candidates = ()
-    else:
-        inner.candidates = ()
-    inner.containers.append(outer)
-
-
-def _is_by(place: Place, other: Place) -> bool:
-    """For a suburb and its city, and for counties, whose bounds in the news are often older ones."""
-    if place.country != other.country or other.level == "country":
-        return False
-    return other.level == "area" or (place.level in ("town", "county") and place.km_from(other) < _NEAR_KM)
+    # "A Texas town" does not name the town.
+    is_wider = any(one.level != "town" and one.is_famous for one in mention.candidates)
+    return mention.candidates if is_wider and not any(town.is_famous for town in towns) else towns
 
 
 def _share_senses(mentions: Sequence[Mention]) -> None:
@@ -162,24 +77,6 @@ def _share_senses(mentions: Sequence[Mention]) -> None:
             mention.kind = mention.kind or sense.kind
 
 
-def _without_twins(candidates: Sequence[Place]) -> list[Place]:
-    """Of a town and the region around it, "Kano" means the town and "Delaware" the state."""
-    towns = [place for place in candidates if place.level == "town"]
-    kept = list(candidates)
-    for region in candidates:
-        if region.level not in ("state", "county"):
-            continue
-        twins = [town for town in towns if region.holds(town) or _is_by(town, region)]
-        is_town = any(
-            town.population * 20 >= region.population and (town.spelling == "own" or town.country != "US")
-            for town in twins
-        )
-        kept = [place for place in kept if place not in ([region] if is_town else twins)]
-    if any(place.level == "country" for place in kept):
-        return [one for one in kept if one.level == "country" or (one.level, one.country) == ("state", "US")]
-    return kept or list(candidates)
-
-
 def _fame(place: Place, rivals: Iterable[Place]) -> float:
     fame = math.log10(max(place.population, 1_000)) + _FAME[place.level] + _SPELLING[place.spelling]
     if place.is_capital and place.population >= 100_000:
@@ -199,14 +96,14 @@ class _Context:
         self.outers = {outer for mention in mentions for outer in mention.containers}
         self.plain: dict[Mention, list[Place]] = {}
         for mention in mentions:
-            plain = self.plain[mention] = self._plain(mention)
-            if not plain:
+            plain = self.plain[mention] = mention.plain_candidates
+            if not plain or mention.is_doubtful:
                 continue
             fames = sorted(((_fame(place, plain), place) for place in plain), key=lambda pair: -pair[0])
             top, best = fames[0]
             close = [place for fame, place in fames if top - fame < 1]
             if best.country and all(place.country == best.country for place in close):
-                is_sure = is_famous(best) or bool(mention.containers)
+                is_sure = best.is_famous or bool(mention.containers)
                 votes = 2 if is_sure and not mention.is_demonym else 1
                 self.countries[best.country] += votes
                 self.own_votes[mention.key, best.country] += votes
@@ -219,9 +116,6 @@ class _Context:
             region for region, named in self.regions.items() if _REGION_NAMED in named.values()
         }
 
-    def _plain(self, mention: Mention) -> list[Place]:
-        return list(mention.candidates) if len(mention.candidates) < 2 else _without_twins(mention.candidates)
-
     def _others(self, mention: Mention) -> Counter[str]:
         return +Counter(
             {code: votes - self.own_votes[mention.key, code] for code, votes in self.countries.items()}
@@ -230,7 +124,7 @@ class _Context:
     def _country_support(self, country: str, votes: Counter[str]) -> float:
         if not votes[country]:
             return 0
-        support = _COUNTRY_NAMED * (1 + votes[country] / votes.total())
+        support = _COUNTRY_NAMED + _COUNTRY_ALONE * math.sqrt(votes[country] / votes.total())
         return support + _VAST_COUNTRY * (self.known.areas_km2[country] > _VAST_KM2)
 
     def _region_support(self, place: Place, mention: Mention) -> float:
@@ -252,9 +146,11 @@ class _Context:
         rivals = [
             place
             for place in plain
-            if scores[best] - scores[place] < _CLEAR_LEAD and not (best.holds(place) or _is_by(place, best))
+            if scores[best] - scores[place] < _CLEAR_LEAD and not (best.holds(place) or place.is_by(best))
         ]
-        if not (is_famous(best) or mention.containers or mention in self.outers):
+        if mention.is_doubtful and not (votes[best.country] or best.level == "country"):
+            return
+        if not (best.is_famous or mention.containers or mention in self.outers):
             standing = _UNLISTED_VILLAGE if mention.kind in words.VILLAGES else _UNLISTED
             at_home = max((self._country_support(country, votes) for country in votes), default=0)
             if standing + at_home > scores[best]:
@@ -274,10 +170,12 @@ class _Context:
 
     def country_around(self, mention: Mention) -> str | None:
         """For a name that found no place: its container's country, or else the article's."""
+        if mention.kind in words.WATERS:
+            return None
         if mention.containers:
             return next((outer.country for outer in mention.containers if outer.country), None)
         has_namesake = bool(mention.candidates) and mention.kind not in words.TOWNS
-        if has_namesake or mention.kind in words.WATERS or not self.total:
+        if has_namesake or not self.total:
             return None
         country, votes = self.countries.most_common(1)[0]
         return country if votes >= _PLAIN_SHARE * self.total else None

@@ -15,10 +15,15 @@ ADMINISTRATIVE = _words(
     "parish municipality territory canton raion rayon regency emirate"
 )
 VILLAGES = _words("village villages hamlet")
-TOWNS = VILLAGES | _words("town towns city cities capital port suburb township resort settlement community")
+SETTLEMENTS = VILLAGES | _words("town city")
+#: "The capital of X" may name the town or its country.
+TOWNS = SETTLEMENTS | _words(
+    "towns cities capital port suburb township resort settlement community neighbourhood neighborhood"
+)
 WATERS = _words("ocean sea gulf strait straits channel")
 LANDFORMS = WATERS | _words(
-    "island islands isle isles peninsula valley mountains hills desert river lake bay delta coast heights"
+    "island islands isle isles peninsula valley mountains hills desert river lake bay delta coast heights "
+    "mount volcano atoll cay gorge"
 )
 #: A name with one of these is a building, a road or a body. It is no town, though it may begin with one.
 INSTITUTIONS = _words(
@@ -27,16 +32,19 @@ INSTITUTIONS = _words(
     "club college commission committee company conference congress constabulary council court courthouse "
     "cup dam daily embassy facility festival fire force freeway games gardens government governor gov hall "
     "harbor harbour headquarters highway hospital hotel house infirmary institute interstate jail lane "
-    "library mall marathon market mayor medical memorial metro metropolitan mine ministry mosque motorway "
+    "high library magistrates mall marathon market mayor medical memorial metro metropolitan mine ministry mosque motorway "
     "museum national navy office olympics palace park parliament plant plaza police prison railway "
     "restaurant road route school senate sheriff square stadium station street summit temple terminal "
     "theater theatre tower tunnel underground university zoo"
+)
+OF_A_STATE = _words(
+    "attorney department judge media news officials prosecutor radio secrets television tv visit"
 )
 COMPASS = _words(
     "north south east west northeast northwest southeast southwest northern southern eastern western "
     "northeastern northwestern southeastern southwestern central downtown greater upstate mainland"
 )
-PARTICLES = _words("al el ad ar as az ez de del do da dos di du la le e i upon sur am es")
+PARTICLES = _words("al el ad ar az ez de del do da dos des di du la le au e upon sur es")
 AT = _words("in near at outside across throughout around off inside within over")
 TO_OR_FROM = _words("to into towards toward from via through")
 TITLES = _words("mr mrs ms miss dr sir lord lady prof president judge gen sen rep king queen prince saint")
@@ -47,10 +55,10 @@ CALENDAR = _words(
 )
 #: Towns and regions have these names, but alone they are nearly always something else.
 HARDLY_PLACES = _words(
-    "al el la de san st new old god islam christian muslim english french latin arab liberal republican "
+    "al el la de san st new old god islam christian muslim latin arab liberal republican "
     "federal union republic police university college congress parliament senate commonwealth capital "
     "earth moon mars jupiter venus mercury saturn internet twitter facebook google apple amazon ford "
-    "boeing taliban isis un eu nato fbi cia ap afp cnn bbc utc gmt breaking update opinion"
+    "boeing taliban isis un eu nato fbi cia ap afp cnn bbc utc gmt congressional breaking update opinion"
 )
 #: These are places only after a word such as "in". So are all small towns.
 ALSO_PEOPLE_OR_THINGS = _words(
@@ -72,7 +80,7 @@ COUNTRY_NAMES = _table(
     TL: Timor-Leste; CN: China, People's Republic of China; AG: Antigua and Barbuda, Antigua"""
 )
 DEMONYMS = _table(
-    """GB: Briton, Scottish, Scot, Welsh; SA: Saudi; PH: Philippine; AR: Argentine, Argentinian;
+    """GB: Briton, English, Scottish, Scot, Welsh; SA: Saudi; PH: Philippine; AR: Argentine, Argentinian;
     EC: Ecuadorian; KZ: Kazakh; KG: Kyrgyz; TJ: Tajik; UZ: Uzbek; IS: Icelandic; SI: Slovenian; NP: Nepali;
     RS: Serb; XK: Kosovar, Kosovan; MV: Maldivian; AZ: Azeri; ES: Spaniard; TR: Turk; SK: Slovakian"""
 )
@@ -113,5 +121,6 @@ AREAS = _table(
     European Union, Golan Heights, Red Sea, Black Sea, North Sea; RU: Siberia; UA: Donbas, Donbass;
     SO: Somaliland, Puntland; US: New England, Midwest, Silicon Valley; PK: Waziristan, Swat;
     PH: Mindanao, Luzon; JP: Honshu, Kyushu; NG: Niger Delta; ES: Canary Islands; GB: Midlands,
-    West Midlands, Yorkshire, West Yorkshire, South Yorkshire, Greater Manchester, Merseyside"""
+    West Midlands, Yorkshire, West Yorkshire, South Yorkshire, Greater Manchester, Merseyside, Berkshire,
+    Cheshire, Sussex, Teesside, Tyneside; GE: South Ossetia"""
 )

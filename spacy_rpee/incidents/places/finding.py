@@ -1,0 +1,245 @@
+"""Finding the words of an English article that name places."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ..article import Article
+from . import words
+from .datelines import dateline_places
+from .gazetteer import Gazetteer, Place
+from .mentions import Mention
+from .spelling import key_of
+from .wording import KINDS, MAX_NAME_WORDS, Wording
+
+_JOINERS = words.PARTICLES | {
+    "-",
+    "of",
+    "and",
+    "the",
+    "on",
+    "as",
+    "'s",
+    "’s",
+    ".",
+    "administered",
+    "controlled",
+}
+_BEFORE_THINGS = ("the", "a", "an", "in", "at")
+_MAY_LEAD_TO_PLACE = words.AT | words.TO_OR_FROM | {"between", "reached", "hit", "struck"}
+
+
+def find_mentions(article: Article, known: Gazetteer) -> list[Mention]:
+    """In text order, with their candidates."""
+    return _Finder(article, known).mentions()
+
+
+class _Finder:
+    def __init__(self, article: Article, known: Gazetteer) -> None:
+        self.article, self.known = article, known
+        self.wording = Wording(article, dateline_places(article, known))
+        #: The keys that are somewhere part of a person's name, or of some other thing's.
+        self.surnames: set[bytes] = set()
+
+    def mentions(self) -> list[Mention]:
+        found = [mention for sentence in self.article.sentences for mention in self._in_sentence(sentence)]
+        for mention, following in pairwise(found):
+            if self._is_address(mention, following):
+                mention.is_cued = following.is_cued = True
+        cued = {mention.key for mention in found if mention.is_cued}
+        for mention in found:
+            mention.is_doubtful = not self._is_place(mention, cued)
+        return [mention for mention in found if not mention.is_doubtful or self._may_be_place(mention)]
+
+    def _is_place(self, mention: Mention, cued: set[bytes]) -> bool:
+        if mention.is_demonym or (mention.is_prominent and mention.may_be_country):
+            return True
+        if mention.key in self.surnames:
+            is_shown = mention.is_prominent or mention.lead_in in ("in", "near") or bool(mention.kind)
+            return mention.in_dateline or (mention.is_cued and is_shown)
+        is_ordinary = self.wording.text(mention.words).lower() in self.wording.ordinary
+        return mention.is_cued or mention.key in cued or (mention.is_prominent and not is_ordinary)
+
+    def _may_be_place(self, mention: Mention) -> bool:
+        if not mention.candidates or mention.key in self.surnames:
+            return False
+        if mention.is_modifier:
+            return self.wording.at(mention.words.stop) in words.INSTITUTIONS
+        return mention.lead_in in _MAY_LEAD_TO_PLACE and self.wording.stands_alone(mention)
+
+    def _is_address(self, mention: Mention, following: Mention) -> bool:
+        """As in "Noyon, France" and "in Damadola in Pakistan"."""
+        gap = self.article.lower[mention.words.stop : following.words.start]
+        if gap not in ([","], ["in"], [",", "in"]) or following.is_modifier or following.is_demonym:
+            return False
+        if any(outer.holds(inner) for outer in following.candidates for inner in mention.candidates):
+            return mention.key not in self.surnames and (gap == [","] or mention.lead_in in words.AT)
+        is_region = any(place.level != "town" for place in following.candidates)
+        is_at = mention.lead_in in ("in", "near", "outside") or (mention.lead_in == "at" and gap == [","])
+        return is_region and is_at and self.wording.stands_alone(mention)
+
+    def _in_sentence(self, sentence: range) -> Iterator[Mention]:
+        wording, last = self.wording, None
+        is_caseless = wording.is_caseless(sentence)
+        for word in sentence:
+            if (last and word < last.words.stop) or (wording.has_capitals and self._is_plain_word(word)):
+                continue
+            mention = self._abbreviation(word)
+            if mention is None and (wording.is_name(word) or wording.at(word) in ("al", "el")):
+                after_demonym = bool(last and last.is_demonym and last.words.stop == word)
+                follows_name = not (is_caseless or after_demonym) and wording.follows_name(word)
+                run = range(word, wording.end_of_run(word, sentence.stop))
+                mention = self._in_run(run, sentence.stop, is_caseless, follows_name)
+            if mention:
+                wording.read_cues(last := mention, is_caseless)
+                yield mention
+
+    def _is_plain_word(self, word: int) -> bool:
+        text = self.article.words[word]
+        return not text[0].isupper() and text not in ("al", "el") and word not in self.wording.dateline
+
+    def _in_run(self, run: range, stop: int, is_caseless: bool, follows_name: bool) -> Mention | None:
+        """The place at the start of a run of capitalised words."""
+        wording = self.wording
+        is_caseless &= run.start not in wording.dateline
+        if wording.labels.get(run.start) == "PERSON" and wording.at(run.start - 1) not in (
+            "in",
+            "near",
+            "of",
+        ):
+            return None
+        mention = self._longest_known(run.start, stop)
+        if mention and follows_name and not _is_no_surname(mention):
+            if mention.words.stop >= run.stop:
+                self.surnames.add(mention.key)
+            return None
+        if mention and mention.words.stop < run.stop and not is_caseless:
+            mention = self._as_part(mention, run)
+        return mention or (None if follows_name else self._unknown(run, stop, is_caseless))
+
+    def _as_part(self, mention: Mention, run: range) -> Mention | None:
+        """A place is kept in "Glasgow Airport" and "Israel-Gaza", but not in "Paris Hilton" or "Java Sea"."""
+        rest = self.article.lower[mention.words.stop : run.stop]
+        if rest[0] in words.LANDFORMS and len(rest) == 1:
+            return None
+        if rest[0] == "-" and mention.is_prominent:
+            return mention
+        mention.is_modifier = True
+        is_thing = mention.is_prominent and self.wording.at(run.start - 1) in _BEFORE_THINGS
+        if is_thing or _is_no_surname(mention) or words.INSTITUTIONS.intersection(rest):
+            return mention
+        if rest[-1] not in KINDS and not mention.is_prominent:
+            self.surnames.add(mention.key)
+        return None
+
+    def _abbreviation(self, word: int) -> Mention | None:
+        """The "Calif." or "TX" after a town."""
+        wording, name = self.wording, self.article.words[word]
+        if wording.at(word - 1) != "," or word < 2 or not wording.is_name(word - 2):
+            return None
+        places = self.known.abbreviations.get(key := key_of(name))
+        is_short = name.isupper() or name.endswith(".") or wording.at(word + 1) in (".", ",")
+        if not places or not is_short or wording.end_of_run(word, len(wording.words)) > word + 1:
+            return None
+        return self._mention(range(word, word + 1), key, tuple(places))
+
+    def _longest_known(self, first: int, stop: int) -> Mention | None:
+        ends = [first + 1]
+        for later in range(first + 1, min(stop, first + MAX_NAME_WORDS)):
+            is_joiner = self.article.lower[later] in _JOINERS
+            if not (is_joiner or self.wording.is_capitalised(later)) or not self.wording.adjoins(later):
+                break
+            if not is_joiner or self.wording.is_name(later):
+                ends.append(later + 1)
+        spans = (range(first, end) for end in reversed(ends))
+        return next(filter(None, (self._as_region(span) or self._known(span) for span in spans)), None)
+
+    def _as_region(self, span: range) -> Mention | None:
+        """A name with a word such as "province" beside it."""
+        wording, name = self.wording, span
+        kind = wording.at(span.stop)
+        if kind in words.ADMINISTRATIVE and not wording.runs_on(span.stop):
+            span = range(span.start, span.stop + wording.words[span.stop][0].isupper())
+        elif wording.at(span.start) in ("county", "co", "co.") and len(span) > 1:
+            kind, name = "county", span[1:]
+        elif (kind := wording.kind_before(span.start)) not in words.ADMINISTRATIVE:
+            return None
+        key = key_of(wording.text(name))
+        places = self.known.named(key, True)
+        if kind in ("state", "county"):
+            places = tuple(place for place in places if place.level == kind) or places
+        is_country = key in self.known.demonyms or any(
+            one.level == "country" for one in self.known.named(key)
+        )
+        # "The state of Israel" is the country, and "Niger State" is not.
+        if not places or (is_country and (places[0].level != "state" or places[0].population < 1_000_000)):
+            return None
+        return self._mention(span, key, places, kind)
+
+    def _known(self, span: range) -> Mention | None:
+        wording = self.wording
+        if len(span) == 1 and wording.is_hardly_place(span.start):
+            return None
+        key = key_of(wording.text(span))
+        places, after = self.known.named(key), wording.at(span.stop)
+        if key in self.known.demonyms and not (places and places[0].level == "country"):
+            if after in words.WATERS or (
+                wording.at(span.start - 1) in ("in", "into") and not after.isalpha()
+            ):
+                return None  # "the English Channel", "written in French"
+            mention = self._mention(span, key, (self.known.countries[self.known.demonyms[key]],))
+            mention.is_demonym = True
+            return mention
+        if not places:
+            return None
+        kind = wording.kind_before(span.start) or wording.kind_in_apposition(span.stop)
+        if after in words.SETTLEMENTS and wording.at(span.stop + 1) != "of":
+            kind = after
+        is_own = after == "city" or (places[0].level == "area" and after in words.LANDFORMS)
+        if is_own and wording.is_capitalised(span.stop):
+            span = range(span.start, span.stop + 1)
+        return self._mention(span, key, places, kind)
+
+    def _unknown(self, run: range, stop: int, is_caseless: bool) -> Mention | None:
+        """A name that the gazetteer lacks. It is dropped later unless something shows it to be a place."""
+        wording = self.wording
+        if is_caseless:
+            run = range(
+                run.start, next((word for word in run if word not in wording.in_place_role), run.stop)
+            )
+        if run and wording.at(run[-1]) in words.LANDFORMS and wording.at(run.stop) == "of":
+            has_name = run.stop + 1 < stop and wording.is_name(run.stop + 1)
+            run = range(run.start, wording.end_of_run(run.stop + 1, stop) if has_name else run.stop)
+        lower = wording.lower[run.start : run.stop]
+        if not lower or words.INSTITUTIONS.intersection(lower) or not wording.is_name(run[-1]):
+            return None
+        is_landform = len(run) > 1 and (lower[-1] in words.LANDFORMS or lower[0] in words.LANDFORMS)
+        if not is_landform and (all(map(wording.is_hardly_place, run)) or self._ends_in_known(run)):
+            return None
+        own = lower[0] if lower[0] in words.LANDFORMS else lower[-1]
+        after = "" if wording.runs_on(run.stop) else wording.at(run.stop)
+        if after in words.TOWNS and wording.at(run.start - 1) not in words.AT | words.TO_OR_FROM:
+            after = ""  # "a Kurdish village"
+        kinds = own, after, wording.kind_before(run.start), wording.kind_in_apposition(run.stop)
+        # "Yeonpyeong Island" and "the island of Yeonpyeong" get one key.
+        name = run[:-1] if len(run) > 1 and lower[-1] in KINDS - words.WATERS else run
+        return self._mention(
+            run, key_of(wording.text(name)), (), next((one for one in kinds if one in KINDS), "")
+        )
+
+    def _ends_in_known(self, run: range) -> bool:
+        """As "North London" and "Missing New York City" do."""
+        rest = run[2:] if self.wording.at(run.start + 1) == "-" else run[1:]
+        if not rest:
+            return False
+        first = self.wording.at(run.start)
+        if first in words.COMPASS and self.wording.at(rest.start) in words.COMPASS:
+            return True
+        mention = self._known(rest)
+        return mention is not None and (first in words.COMPASS or _is_no_surname(mention))
+
+    def _mention(self, span: range, key: bytes, candidates: tuple[Place, ...], kind: str = "") -> Mention:
+        return Mention(span, *self.article.offsets(span), key, candidates, kind)
+
+
+def _is_no_surname(mention: Mention) -> bool:
+    return mention.is_demonym or (mention.is_prominent and (mention.may_be_country or len(mention.words) > 1))

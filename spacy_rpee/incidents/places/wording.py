@@ -1,0 +1,159 @@
+"""What the words around a name say about it, without a gazetteer."""
+
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from ..article import Article
+from . import words
+from .mentions import Mention
+
+MAX_NAME_WORDS = 8
+NO_NAMES = (STOP_WORDS | words.CALENDAR | words.AT | words.TO_OR_FROM) - {"three", "five", "seven", "nine"}
+KINDS = words.ADMINISTRATIVE | words.TOWNS | words.LANDFORMS | {"provinces", "districts", "area"}
+
+_NO_PLACES = NO_NAMES | KINDS | words.HARDLY_PLACES | words.COMPASS | words.INSTITUTIONS | words.TITLES
+_BEFORE_NAMES = words.COMPASS | {"the", "-", "rural", "neighbouring", "neighboring", "nearby", "occupied"}
+_EDGES = words.COMPASS | {"outskirts", "coast", "out", "parts", "streets", "centre", "center"}
+_VAGUE_KINDS = ("", "area", "department", "division", "community", "capital", "port", "settlement", "resort")
+_PLACE_ROLES = ("place", "destination", "origin", "location")
+_POSSESSIVES = ("'s", "’s")
+
+
+class Wording:
+    def __init__(self, article: Article, dateline: range) -> None:
+        self.article, self.dateline = article, dateline
+        self.words, self.lower = article.words, article.lower
+        self.labels = {
+            word: entity.label
+            for entity in article.entities
+            for word in article.words_in(entity.start, entity.end)
+        }
+        self.in_place_role = {
+            word
+            for event in article.events
+            for argument in event["arguments"]
+            if argument["role"].lower() in _PLACE_ROLES
+            for word in article.words_in(argument["start"], argument["end"])
+        }
+        self.has_capitals = not article.text.islower()
+        #: The words that the article also writes in small letters.
+        self.ordinary = set(filter(str.islower, self.words)) - {"us"} if self.has_capitals else set()
+        self._openers = {sentence.start for sentence in article.sentences}
+
+    def at(self, word: int) -> str:
+        return self.lower[word] if 0 <= word < len(self.lower) else ""
+
+    def text(self, span: range) -> str:
+        return " ".join(self.words[span.start : span.stop])
+
+    def is_caseless(self, sentence: range) -> bool:
+        """In a headline of capitals, and in text without any, nothing shows where a name ends."""
+        own = self.words[sentence.start : sentence.stop]
+        has_small = any(word.islower() and len(word) > 2 and word not in STOP_WORDS for word in own)
+        return not self.has_capitals or (len(own) > 3 and not has_small)
+
+    def is_capitalised(self, word: int) -> bool:
+        letter = self.words[word][0]
+        return letter.isupper() or (letter.isalpha() and (not self.has_capitals or word in self.dateline))
+
+    def is_name(self, word: int) -> bool:
+        return self.is_capitalised(word) and (self.lower[word] not in NO_NAMES or self.words[word] == "US")
+
+    def is_hardly_place(self, word: int) -> bool:
+        return self.lower[word] in _NO_PLACES and self.words[word] not in ("US", "LA")
+
+    def adjoins(self, word: int) -> bool:
+        """Whether a name can run on into this word from the one before."""
+        starts, ends = self.article.starts, self.article.ends
+        gap = self.article.text[ends[word - 1] : starts[word]]
+        if self.words[word] == "-":
+            return not gap and starts[word + 1 : word + 2] == [ends[word]]
+        return gap.count("\n") < 2 and word not in (self.dateline.start, self.dateline.stop)
+
+    def end_of_run(self, word: int, stop: int) -> int:
+        """Past the last of the capitalised words that stand together."""
+        end = word + 1
+        for later in range(word + 1, min(stop, word + MAX_NAME_WORDS)):
+            is_particle = self.lower[later] in words.PARTICLES or self.lower[later] == "-"
+            if not (is_particle or self.is_name(later)) or not self.adjoins(later):
+                break
+            if self.is_name(later):
+                end = later + 1
+        return end
+
+    def follows_name(self, word: int) -> bool:
+        """As the surname does in "Michael Jordan" and "Mr. Jordan"."""
+        before = self.at(word - 1)
+        if before == "-":
+            return self.at(word - 2) in ("al", "el")
+        if not before or not self.is_name(word - 1) or not self.adjoins(word):
+            return False
+        if before.rstrip(".") in words.TITLES:
+            return True
+        return word not in self._openers and before not in _BEFORE_NAMES and before not in self.ordinary
+
+    def runs_on(self, word: int) -> bool:
+        """Whether a word only describes the next, as in "state television" or "District Court"."""
+        following = self.at(word + 1)
+        if not following or following in words.INSTITUTIONS or following in words.OF_A_STATE:
+            return bool(following)
+        is_name = self.words[word].istitle() and self.words[word + 1].istitle() and self.is_name(word + 1)
+        return is_name and self.adjoins(word + 1)
+
+    def kind_before(self, word: int) -> str:
+        kind = self.at(word - 2) if self.at(word - 1) == "of" else ""
+        return kind if kind in KINDS and kind not in words.LANDFORMS - {"island", "isle"} else ""
+
+    def kind_in_apposition(self, word: int) -> str:
+        """The "town" of ", a coastal town"."""
+        if self.at(word) != "," or self.at(word + 1) not in ("a", "an"):
+            return ""
+        return next((kind for kind in self.lower[word + 2 : word + 6] if kind in words.SETTLEMENTS), "")
+
+    def read_cues(self, mention: Mention, is_caseless: bool) -> None:
+        first = mention.words.start
+        mention.lead_in = self._lead_in(first)
+        mention.in_dateline = first in self.dateline
+        is_shown = self._shows_known(mention) if mention.candidates else self._shows_unknown(mention)
+        if mention.kind not in _VAGUE_KINDS and (mention.candidates or not is_caseless):
+            is_shown |= (
+                bool(mention.candidates) or mention.kind != "state" or self.at(mention.words[-1]) != "state"
+            )
+        mention.is_cued = is_shown or mention.in_dateline or self.labels.get(first) in ("GPE", "LOC")
+
+    def _lead_in(self, first: int) -> str:
+        is_described = bool(self.kind_before(first))
+        before = first - 3 if is_described else first - 1
+        for _ in range(MAX_NAME_WORDS):
+            word = self.at(before)
+            if not (word in _BEFORE_NAMES or (is_described and word.isalpha() and word not in NO_NAMES)):
+                break
+            before -= 1
+        return "near" if self.at(before) == "of" and self.at(before - 1) in _EDGES else self.at(before)
+
+    def stands_alone(self, mention: Mention) -> bool:
+        """It is a whole noun phrase, unlike the names in "the Mobile app" and "in Lincoln's time"."""
+        is_owner = self.at(mention.words.stop) in _POSSESSIVES
+        return not (mention.is_modifier or is_owner or self.at(mention.words.start - 1) == "the")
+
+    def _shows_known(self, mention: Mention) -> bool:
+        is_argument = mention.words.start in self.in_place_role
+        if any(place.is_famous for place in mention.candidates) and is_argument:
+            return True
+        is_at = is_argument or mention.lead_in in ("in", "near", "outside", "across")
+        return is_at and (self.stands_alone(mention) or mention.is_prominent or self._is_area(mention))
+
+    def _shows_unknown(self, mention: Mention) -> bool:
+        if mention.words.start not in self.in_place_role:
+            return self._is_area(mention)
+        if self.text(mention.words).isupper() and not self.article.text.isupper():
+            return False
+        following = mention.words.stop
+        is_adjective = following in self.in_place_role and self.at(following).isalpha()
+        is_adjective &= self.at(following) not in NO_NAMES
+        is_at = mention.lead_in in ("in", "near", "outside", "to")
+        return self._is_area(mention) or (is_at and self.stands_alone(mention) and not is_adjective)
+
+    def _is_area(self, mention: Mention) -> bool:
+        """As in "in the Croxteth area of"."""
+        following = self.lower[mention.words.stop : mention.words.stop + 2]
+        return mention.lead_in in words.AT and following == ["area", "of"]
