@@ -116,9 +116,10 @@ def build_arguments(
     context_sentences: int = 0,
     reader_width: int = 64,
     lr_scale: float = 2.0,
+    second_reader_width: int = 0,
 ) -> Model[Query, Tensor]:
-    if min(reader_width, lr_scale) < 0:
-        raise RpeeError("reader_width and lr_scale must be at least 0.")
+    if min(reader_width, second_reader_width, lr_scale) < 0:
+        raise RpeeError("reader_width, second_reader_width and lr_scale must be at least 0.")
     if not 0 <= context_sentences <= MAX_CONTEXT_SENTENCES or (context_sentences and not use_trigger):
         raise RpeeError(
             f"context_sentences must be from 0 to {MAX_CONTEXT_SENTENCES}, and needs use_trigger."

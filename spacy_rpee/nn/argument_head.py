@@ -78,6 +78,7 @@ class ArgumentHead(Head):
         use_trigger: bool,
         context_sentences: int = 0,
         reader_width: int = 0,
+        second_reader_width: int = 0,
         **shared: Any,
     ) -> None:
         # A corpus may have no roles at all, and a layer cannot be empty.
@@ -99,6 +100,12 @@ class ArgumentHead(Head):
         if self.n_span_lengths:
             self.reader = Reader(hidden_width, reader_width)
             self.spans = SpanScorer(hidden_width, initial_logit=INITIAL_LOGIT / self.form.k)
+        self.second_reader = None
+        if self.n_span_lengths and second_reader_width:
+            self.second_reader = Reader(hidden_width, second_reader_width)
+            # It adds nothing at first, so that it can join a head that is already trained.
+            for weight in self.second_reader.output.parameters():
+                nn.init.zeros_(weight)
 
     def forward(self, states: States, *, triggers: Tensor, types: Tensor, pairs: Tensor) -> Tensor:
         """Score pairs of an event and a token.
@@ -120,7 +127,10 @@ class ArgumentHead(Head):
                 hidden = hidden + self.sentence_offset(offset + reach)
             if not self.n_span_lengths or not lengths:
                 return pad(self.classify(hidden)[:, : 2 * self.n_roles], (0, self.n_span_lengths))
-            features = self.dropout(torch.relu(hidden + self.reader(hidden, lengths)))
+            hidden = hidden + self.reader(hidden, lengths)
+            if self.second_reader is not None:
+                hidden = hidden + self.second_reader(self.dropout(torch.relu(hidden)), lengths)
+            features = self.dropout(torch.relu(hidden))
             tokens_after = torch.cat([torch.arange(length).flip(0) for length in lengths]).to(part.device)
             spans = self.spans(features, tokens_after=tokens_after)
             return torch.cat([self.output(features)[:, : 2 * self.n_roles], spans], dim=1)

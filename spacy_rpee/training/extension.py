@@ -54,8 +54,9 @@ def recipe_for(base: Language, *, seed: int | None, settings: Mapping[str, Any])
     shape = components_of(base, TriggerDetector)[0].head.settings
     inherited = {f"method.{key}": shape[key] for key in ("hidden_width", "use_sentence")}
     for pipe in components_of(base, ArgumentExtractor):
-        if width := pipe.head.settings["reader_width"]:
-            inherited.setdefault(f"components.{ARGUMENTS}.model.reader_width", width)
+        for key in ("reader_width", "second_reader_width"):
+            if width := pipe.head.settings[key]:
+                inherited.setdefault(f"components.{ARGUMENTS}.model.{key}", width)
     return create_pipeline(extending=True, seed=seed, settings={**inherited, **settings})
 
 
