@@ -11,12 +11,13 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model
 
-from ..data.records import ArgumentRecord, EventRecord, offsets
+from ..data.records import ArgumentRecord, EventRecord, Record, offsets
 from ..data.schema import Schema, learn_schema, roles_of
 from ..errors import RpeeError, suggest
 from ..models.head_models import Query
 from ..models.token_rows import TokenRows
 from ..nn.decoding import ARGUMENT_DECODERS
+from ..scoring.calibration import Outcome, argument_outcomes
 from ..scoring.event_scores import count_examples, score_arguments
 from .base.fillers import filler_targets, fillers_from
 from .base.head_pipe import HeadPipe, Lesson, check_threshold, docs_of, head_factory, rounded
@@ -96,18 +97,22 @@ class ArgumentExtractor(HeadPipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: NDArray) -> None:
         """Replace the arguments of the events whose types it reports, and leave any others."""
-        docs, least = list(docs), self._further_thresholds()
+        docs, least, calibration = list(docs), self._further_thresholds(), self.calibration
         answers = fillers_from(
             scores, docs, self._questions(docs), self.schema, self.thresholds, self.decoder, self.max_length
         )
         for event, question in to_answer(docs, self.reported_labels, context=self.context_sentences):
             earlier = event["arguments"] if self.keep_other_roles else []
             others = [one for one in earlier if one["role"] not in self.schema[event["type"]]]
-            event["arguments"] = sorted(others + _kept(answers[question], least), key=offsets)
+            own = [one.copy() for one in _kept(answers[question], least)]
+            for one in own:
+                one["score"] = calibration.reported(one["score"])
+            event["arguments"] = sorted(others + own, key=offsets)
 
     def _further_thresholds(self) -> dict[str, float]:
         if self.further_threshold or self.further_odds == 1:
-            return dict.fromkeys(self.decided_labels, self.further_threshold or 0)
+            least = self.calibration.raw_for(self.further_threshold) if self.further_threshold else 0
+            return dict.fromkeys(self.decided_labels, least)
         raised = self.further_odds * self.thresholds
         return dict(
             zip(self.decided_labels, map(rounded, raised / (raised + 1 - self.thresholds)), strict=True)
@@ -115,6 +120,11 @@ class ArgumentExtractor(HeadPipe):
 
     def count(self, examples: Sequence[Example]) -> dict[str, PRFScore]:
         return count_examples(examples).per_role
+
+    def outcomes(self, pairs: Sequence[tuple[Sequence[EventRecord], Record]]) -> list[Outcome]:
+        return [
+            one for one in argument_outcomes(pairs) if one.labels[1] in self.schema.get(one.labels[0], [])
+        ]
 
     def lesson(self, examples: Sequence[Example], rows: TokenRows) -> Lesson:
         questions, targets, known = filler_targets(

@@ -8,11 +8,12 @@ from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..data.records import Annotated, EventRecord, span_at
+from ..data.records import Annotated, EventRecord, Record, span_at
 from ..doc import storage
 from ..models.head_models import Query
 from ..models.token_rows import TokenRows, rows_for
 from ..nn.decoding import decode_triggers
+from ..scoring.calibration import Outcome, trigger_outcomes
 from ..scoring.event_scores import count_examples, score_triggers
 from .base.head_pipe import HeadPipe, Lesson, docs_of, gold_in, head_factory, index_of, rounded
 
@@ -63,7 +64,10 @@ class TriggerDetector(HeadPipe):
         docs, labels, reported = list(docs), self.labels, self.reported_labels
         thresholds = numpy.where([label in reported for label in labels], self.thresholds, numpy.inf)
         events = events_from(scores, rows_for(docs), labels, thresholds, self.further_odds)
+        calibration = self.calibration
         for doc, found in zip(docs, events, strict=True):
+            for event in found:
+                event["score"] = calibration.reported(event["score"])
             if TRIGGERS_GIVEN not in doc.user_data:
                 stored = storage.salvage(doc)
                 others = [event for event in stored.get("records", []) if event["type"] not in reported]
@@ -78,6 +82,9 @@ class TriggerDetector(HeadPipe):
 
     def count(self, examples: Sequence[Example]) -> dict[str, PRFScore]:
         return count_examples(examples).per_type
+
+    def outcomes(self, pairs: Sequence[tuple[Sequence[EventRecord], Record]]) -> list[Outcome]:
+        return [one for one in trigger_outcomes(pairs) if one.labels[0] in self.cfg["labels"]]
 
     def lesson(self, examples: Sequence[Example], rows: TokenRows) -> Lesson:
         return Lesson(Query(docs_of(examples)), *trigger_targets(examples, rows, self.labels))

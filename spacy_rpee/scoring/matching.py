@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 
-from ..data.records import EventRecord, offsets
+from ..data.records import ArgumentRecord, EventRecord, offsets
 
 Span = tuple[int, int]
 #: Labels that must be equal, and spans that must overlap.
@@ -12,6 +12,10 @@ Item = tuple[tuple[str, ...], tuple[Span, ...]]
 
 def trigger_item(event: EventRecord) -> Item:
     return (event["type"],), (offsets(event["trigger"]),)
+
+
+def argument_item(event: EventRecord, argument: ArgumentRecord) -> Item:
+    return (event["type"], argument["role"]), (offsets(event["trigger"]), offsets(argument))
 
 
 def overlap(one: Span, other: Span) -> bool:

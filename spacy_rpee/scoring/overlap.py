@@ -9,7 +9,7 @@ from spacy.scorer import PRFScore
 from ..data.coverage import Coverage
 from ..data.records import EventRecord, Record, offsets
 from .event_scores import score_table
-from .matching import Item, match, overlapping, trigger_item
+from .matching import Item, argument_item, match, overlapping, trigger_item
 
 
 def score_by_overlap(pairs: Iterable[tuple[Sequence[EventRecord], Record]]) -> dict[str, float]:
@@ -66,13 +66,7 @@ def _triggers(events: Iterable[EventRecord]) -> list[Item]:
 
 
 def _arguments(events: Iterable[EventRecord]) -> list[Item]:
-    return sorted(
-        {
-            ((event["type"], argument["role"]), (offsets(event["trigger"]), offsets(argument)))
-            for event in events
-            for argument in event["arguments"]
-        }
-    )
+    return sorted({argument_item(event, one) for event in events for one in event["arguments"]})
 
 
 def _count(per_type: dict[str, PRFScore], found: Sequence[Item], wanted: Sequence[Item]) -> None:

@@ -17,6 +17,7 @@ from ..pipeline.loading import components_of
 from ..pipeline.sesa import SesaClassifier
 from ..pipeline.triggers import TRIGGERS_GIVEN
 from ..scoring.attribute_scores import AttributeScorer, score_attributes
+from ..scoring.calibration import calibration_scores
 from ..scoring.event_scores import EventScorer, count_examples, score_event_types
 from ..scoring.incident_scores import incident_scores, record_pairs
 from ..scoring.intervals import bootstrap_intervals
@@ -76,6 +77,7 @@ def _together(
 ) -> dict[str, Any]:
     events = [(predicted.get("events", []), gold) for predicted, gold in pairs]
     optional = attributes | incident_scores(pairs) | (bootstrap_intervals(events) if intervals else {})
+    optional |= calibration_scores(events)
     judged = {key: value for key, value in optional.items() if value is not None}
     return scorer.trigger_scores() | scorer.argument_scores() | overlap_scores(events) | judged
 

@@ -70,6 +70,12 @@ def test_only_a_well_attested_label_gets_a_threshold_of_its_own():
     assert choose_thresholds(counts, [*columns, "Unseen"]) == {"A": 0.3, "B": 0.7, "Rare": 0.3, "Unseen": 0.3}
 
 
+def test_a_lucky_end_of_a_plateau_gives_way_to_its_middle():
+    misses = [50, 40, 32, 30, 31, 32, 32, 32, 32, 32, 40]
+    counts = [{"A": PRFScore(tp=200 - missed, fn=missed, fp=30)} for missed in misses]
+    assert choose_thresholds(counts, ["A"]) == {"A": 0.5}
+
+
 def test_little_dev_data_gives_no_extreme_threshold():
     assert choose_thresholds([{"A": score} for score in peaking_at(0.9, 16)], ["A"]) == {"A": 0.6}
     assert choose_thresholds([{}] * len(GRID), ["A"]) == {"A": 0.5}

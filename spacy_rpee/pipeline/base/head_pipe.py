@@ -18,7 +18,7 @@ from thinc.api import Model, Optimizer
 from torch import Tensor
 
 from ...data.coverage import Coverage
-from ...data.records import EventRecord
+from ...data.records import EventRecord, Record
 from ...data.schema import Schema
 from ...data.type_names import select_types
 from ...doc import storage
@@ -27,6 +27,7 @@ from ...errors import RpeeError
 from ...models.head_models import HeadShim, Query, head_of, initialize_head
 from ...models.listener import ASSIGNS_STATES
 from ...models.token_rows import TokenRows, rows_for
+from ...scoring.calibration import Calibration, Outcome
 from .batched import Batched
 from .saving import SavedAsFiles
 
@@ -120,6 +121,10 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
         return 1 if self.threshold else self.cfg["further_odds"]
 
     @property
+    def calibration(self) -> Calibration:
+        return Calibration(*self.cfg.get("calibration", ()))
+
+    @property
     def head(self) -> HeadShim:
         return head_of(self.model)
 
@@ -143,9 +148,13 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
 
     @property
     def thresholds(self) -> NDArray:
-        tuned = self.cfg["tuned_thresholds"]
+        """As raw scores, whereas a given `threshold` is one of the scores that are reported."""
+        tuned, given = (
+            self.cfg["tuned_thresholds"],
+            self.threshold and self.calibration.raw_for(self.threshold),
+        )
         return numpy.array(
-            [self.threshold or tuned.get(label, DEFAULT_THRESHOLD) for label in self.decided_labels],
+            [given or tuned.get(label, DEFAULT_THRESHOLD) for label in self.decided_labels],
             "float32",
         )
 
@@ -212,6 +221,10 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
     def count(self, examples: Sequence[Example]) -> Mapping[str, PRFScore]:
         """The matches by which each of its thresholds is tuned."""
         raise NotImplementedError
+
+    def outcomes(self, pairs: Sequence[tuple[Sequence[EventRecord], Record]]) -> list[Outcome]:
+        """Its own scores among the predicted events, and whether each is right, to calibrate by."""
+        return []
 
     def update(
         self,
