@@ -20,6 +20,8 @@ from .conversion import store_record, stored_record
 from .incident_parts import Divider, Part, reunite
 from .text.sentences import sentence_starts, set_sentence_starts
 
+_PARTS_AT_ONCE = 100
+
 
 def split_doc(doc: Doc, *, sentences: int = 1) -> list[Doc]:
     """Docs of that many sentences. Those that an event runs across stay together, so no argument is lost."""
@@ -43,13 +45,10 @@ def split_doc(doc: Doc, *, sentences: int = 1) -> list[Doc]:
     types = by_part(_typed_sentences(doc), offsets)
     source = _source_of(doc, record) or sha256(repr((record.get("id"), text)).encode()).hexdigest()
     divider = Divider(record, text, storage.salvage(doc).get("origin"))
-    columns = list(doc._get_array_attrs())
-    array = doc.to_array(columns)
     numbers[len(text)], edges = len(starts), [*starts, len(doc)]
-    parts = []
-    for index, (start, end) in enumerate(pairwise([*cuts, len(text)])):
+    parts = _cut_at(doc, [edges[numbers[cut]] for cut in [*cuts, len(text)]])
+    for index, (part, (start, end)) in enumerate(zip(parts, pairwise([*cuts, len(text)]), strict=True)):
         firsts = edges[numbers[start] : numbers[end] + 1]
-        part = doc[firsts[0] : firsts[-1]].as_doc(array_head=columns, array=array)  # type: ignore[call-arg]
         if not part.has_annotation("DEP"):
             set_sentence_starts(part, (first - firsts[0] for first in firsts))
         own = {**record, "events": None, "incidents": None}
@@ -65,7 +64,19 @@ def split_doc(doc: Doc, *, sentences: int = 1) -> list[Doc]:
         if types[index]:
             moved = map_offsets(types[index], list[SpanRecord], shifting(-start))
             storage.store(part, storage.EVENT_TYPES_KEY, records=moved)
-        parts.append(part)
+    return parts
+
+
+def _cut_at(doc: Doc, edges: Sequence[int]) -> list[Doc]:
+    """`Span.as_doc` goes through the whole doc each time, so a long one is first cut into a few stretches."""
+    step = len(edges) // _PARTS_AT_ONCE + 1
+    columns = list(doc._get_array_attrs())
+    array = doc.to_array(columns)
+    parts = []
+    for first in range(0, len(edges) - 1, step):
+        own = edges[first : first + step + 1]
+        part = doc[own[0] : own[-1]].as_doc(array_head=columns, array=array)  # type: ignore[call-arg]
+        parts += _cut_at(part, [edge - own[0] for edge in own]) if len(own) > 2 else [part]
     return parts
 
 

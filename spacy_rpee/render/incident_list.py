@@ -3,15 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..attributes import ACTUAL
 from ..data.records import IncidentRecord, Record
 
 
 def listed_incidents(record: Record) -> list[dict[str, Any]]:
-    """The main one first, then what it caused, then the rest."""
+    """The main one first, then what it caused, then the rest, with what did not happen last."""
     by_id = {incident["id"]: incident for incident in record.get("incidents", ())}
     mains = {id for id, incident in by_id.items() if incident.get("main")}
-    ordered = sorted(by_id.values(), key=lambda one: (one["id"] not in mains, one.get("cause") not in mains))
-    return [_listed(incident, by_id) for incident in ordered]
+
+    def rank(one: IncidentRecord) -> tuple[bool, ...]:
+        return one["id"] not in mains, one.get("realis", ACTUAL) != ACTUAL, one.get("cause") not in mains
+
+    return [_listed(incident, by_id) for incident in sorted(by_id.values(), key=rank)]
 
 
 def _listed(incident: IncidentRecord, by_id: Mapping[Any, IncidentRecord]) -> dict[str, Any]:

@@ -180,3 +180,9 @@ def test_a_part_whose_events_were_filtered_still_joins_its_incidents(doc):
     parts = split_doc(doc)
     parts[1]._.events = [event for event in parts[1]._.events if event.is_actual]
     assert checked(join_docs(parts))["incidents"] == [one for one in MARKET["incidents"] if one["id"] != "i3"]
+
+
+def test_a_doc_of_hundreds_of_sentences_is_split_and_joined_whole(doc):
+    long = join_docs([doc] * 51)
+    parts = split_doc(long)
+    assert len(parts) == 204 and to_record(join_docs(parts)) == to_record(long)
