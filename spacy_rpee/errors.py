@@ -37,3 +37,25 @@ def check_version(found: object, supported: int, what: str) -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def cannot_resume(output: object, cause: str) -> RpeeError:
+    return RpeeError(
+        f"The unfinished run to {output} cannot be resumed: {cause}. "
+        "Put that back as it was, or leave out --resume to start from the beginning."
+    )
+
+
+def changes(before: dict[str, object], now: dict[str, object]) -> str:
+    """How the settings of two runs differ. Only the values of options are shown."""
+
+    def shown(value: object) -> str:
+        return "not given" if value is None else str(value)
+
+    return "; ".join(
+        f"{name} was {shown(before.get(name))} and is now {shown(now.get(name))}"
+        if name.startswith("--")
+        else f"{name} has changed"
+        for name in now | before
+        if before.get(name) != now.get(name)
+    )

@@ -22,8 +22,8 @@ from spacy_rpee.nn.process import keep_freed_memory
 from spacy_rpee.scoring.event_scores import count_examples
 from spacy_rpee.training.config import create_pipeline, phases_of, training_settings
 from spacy_rpee.training.corpus import labelled_docs, sentence_examples
+from spacy_rpee.training.fitting import plan_steps
 from spacy_rpee.training.thresholds import GRID
-from spacy_rpee.training.trainer import plan_steps
 
 _USUAL_RATE = 5e-5  # spaCy's own for a transformer, for when ours is the rate of adapters
 _WARM_UP = 0.06

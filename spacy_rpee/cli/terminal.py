@@ -1,7 +1,8 @@
-"""How training looks in a terminal."""
+"""How training looks on a terminal, and in a log."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from threading import Event, Lock, Thread
 from time import monotonic
 from typing import Any, Self
 
@@ -9,10 +10,12 @@ import typer
 from rich.progress import Progress, TimeElapsedColumn
 
 from ..training.checkpoints import Output
-from ..training.trainer import Observer
+from ..training.observer import Observer
 from .options import messages
 from .score_tables import SHORT_NAMES
 
+_SECONDS_BETWEEN_LINES = 60
+_SECONDS_BETWEEN_LOOKS = 1
 _SHOWN_IN = {
     "SESA": ["sesa"],
     "Triggers": ["trig_c"],
@@ -29,20 +32,25 @@ def summary(scores: dict[str, Any], phase: str = "") -> str:
 
 
 class TrainingProgress(Observer):
-    """A progress bar on a terminal, and a line for each evaluation anywhere."""
+    """A progress bar on a terminal, a line a minute in a log, and a line for each evaluation in both."""
 
     def __init__(self) -> None:
         columns = (*Progress.get_default_columns(), TimeElapsedColumn())
-        self.bar = Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal)
+        self.bar = Progress(*columns, console=messages, transient=True, disable=not messages.is_interactive)
         self._task = self.bar.add_task("Loading", total=None)
-        self._phase, self._steps, self._start = "", 0, monotonic()
-        self._losses: list[float] = []
+        self._phase, self._steps, self._start = "Loading", 0, monotonic()
+        self._phase_start = self._last_line = self._start
+        self._step = self._n_skipped = 0
+        self._is_evaluating = False
+        self._losses: list[float] = []  # since the last evaluation
+        self._n_logged = 0  # of those losses
+        self._lock = Lock()
         self._output: Output | None = None
 
     @contextmanager
     def shown(self) -> Iterator[Self]:
         try:
-            with self.bar:
+            with self.bar, nullcontext() if messages.is_interactive else self._logging():
                 yield self
         except KeyboardInterrupt:
             messages.print("Interrupted." if self._output else "Interrupted. There is no new model.")
@@ -50,6 +58,42 @@ class TrainingProgress(Observer):
         finally:
             if self._output and self._output.checkpoint:
                 messages.print(f"The best model so far is in {self._output.checkpoint}.")
+
+    @contextmanager
+    def _logging(self) -> Iterator[None]:
+        """From a thread, since loading, scoring and tuning are each one long call."""
+        stop = Event()
+
+        def watch() -> None:
+            while not stop.wait(_SECONDS_BETWEEN_LOOKS):
+                self.log_if_due()
+
+        (thread := Thread(target=watch, daemon=True)).start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()
+
+    def log_if_due(self) -> None:
+        with self._lock:
+            if (now := monotonic()) - self._last_line < _SECONDS_BETWEEN_LINES:
+                return
+            losses = self._losses[self._n_logged :]
+            self._n_logged += len(losses)
+            outlook = "still working"
+            if self._is_evaluating:
+                outlook = "scoring dev data"
+            elif n_taken := self._step - self._n_skipped:
+                left = (now - self._phase_start) / n_taken * (self._steps - self._step)
+                outlook = f"about {max(1, round(left / 60)):,} min left in this phase"
+            self._line(losses, outlook)
+
+    def _line(self, losses: list[float], rest: str) -> None:
+        self._last_line = monotonic()
+        place = f"{self._phase} {self._step}/{self._steps}" if self._steps else self._phase
+        loss = [f"loss {sum(losses) / len(losses):.3f}"] if losses else []
+        messages.print(place, f"{(self._last_line - self._start) / 60:.1f} min", *loss, rest, sep="  ")
 
     def noted(self, note: str) -> None:
         messages.print(note)
@@ -72,13 +116,27 @@ class TrainingProgress(Observer):
         )
 
     def started(self, phase: str, steps: int) -> None:
-        self._phase, self._steps = phase, steps
+        with self._lock:
+            self._phase, self._steps, self._phase_start = phase, steps, monotonic()
+            self._step = self._n_skipped = 0
         self.bar.remove_task(self._task)
         self._task = self.bar.add_task(phase, total=steps or None)
 
+    def skipped(self, steps: int) -> None:
+        with self._lock:
+            self._step = self._n_skipped = steps
+        self.bar.reset(self._task, completed=steps)  # an update would count them as speed
+
     def stepped(self, loss: float) -> None:
         self._losses.append(loss)
+        self.encoded()
+
+    def encoded(self) -> None:
+        self._step += 1
         self.bar.advance(self._task)
+
+    def evaluating(self) -> None:
+        self._is_evaluating = True
 
     def saved(self, output: Output) -> None:
         # Said now, since a run that is killed can say nothing.
@@ -90,10 +148,6 @@ class TrainingProgress(Observer):
         self._output = output
 
     def evaluated(self, step: int, scores: dict[str, Any], is_best: bool) -> None:
-        loss = sum(self._losses) / len(self._losses)
-        self._losses = []
-        minutes = (monotonic() - self._start) / 60
-        messages.print(
-            f"{self._phase} {step}/{self._steps}  {minutes:.1f} min  loss {loss:.3f}  "
-            f"dev F1: {summary(scores, self._phase)}{'  (best)' if is_best else ''}"
-        )
+        with self._lock:
+            self._line(self._losses, f"dev F1: {summary(scores, self._phase)}{'  (best)' if is_best else ''}")
+            self._losses, self._n_logged, self._is_evaluating = [], 0, False

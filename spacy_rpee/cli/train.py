@@ -42,6 +42,13 @@ def train(
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change any setting of the config.")
     ] = None,
     device: DeviceOption = "auto",
+    resume: Annotated[
+        bool,
+        typer.Option(
+            "--resume",
+            help="Go on where the same command was stopped. If it was not, run from the beginning.",
+        ),
+    ] = False,
     step: Annotated[
         Literal["pretrain", "events", "thresholds", "incidents"] | None,
         typer.Option(help="Run one step alone.", rich_help_panel="Step by step"),
@@ -61,5 +68,6 @@ def train(
     keep_freed_memory()
     with TrainingProgress().shown() as progress:
         options |= {"dev": dev or None, "settings": parse_settings(settings or [])}
-        run.train(**options, observer=progress)
-    messages.print(f"Saved {output}")
+        nlp = run.train(**options, observer=progress)
+    if nlp.path is None:  # and not loaded from a run that had finished already
+        messages.print(f"Saved {output}")

@@ -48,15 +48,21 @@ class GroupedAdamW(Optimizer):
         self._steps_taken += 1
 
     def step_module(self, module: torch.nn.Module, *, lr_scale: float, is_encoder: bool) -> None:
-        parameters = [parameter for parameter in module.parameters() if parameter.requires_grad]
-        if not parameters:
+        if not (optimizer := self.adamw_of(module, is_encoder=is_encoder)):
             return
-        if module not in self._by_module:
-            decay = self._encoder_decay if is_encoder else self._decay
-            self._by_module[module] = torch.optim.AdamW(parameters, weight_decay=decay, fused=True)
-        optimizer = self._by_module[module]
-        optimizer.param_groups[0]["lr"] = self.rate * lr_scale
+        group = optimizer.param_groups[0]
+        group["lr"] = self.rate * lr_scale
         if self._max_norm:
-            torch.nn.utils.clip_grad_norm_(parameters, self._max_norm)
+            torch.nn.utils.clip_grad_norm_(group["params"], self._max_norm)
         optimizer.step()
         optimizer.zero_grad()
+
+    def adamw_of(self, module: torch.nn.Module, *, is_encoder: bool) -> torch.optim.AdamW | None:
+        """None if nothing in the module learns."""
+        if module not in self._by_module:
+            parameters = [parameter for parameter in module.parameters() if parameter.requires_grad]
+            if not parameters:
+                return None
+            decay = self._encoder_decay if is_encoder else self._decay
+            self._by_module[module] = torch.optim.AdamW(parameters, weight_decay=decay, fused=True)
+        return self._by_module[module]

@@ -1,14 +1,20 @@
 """Saving a pipeline. In a run, an earlier model lasts until the new one is finished."""
 
 import shutil
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from spacy.language import Language
 
-from ..files.atomic import check_replaceable, whole_folder
+from ..errors import RpeeError
+from ..files.atomic import check_replaceable, remove_drafts, whole_folder
+from ..files.reading import read_json
 from ..pipeline.loading import include_base, load_event_pipeline
 from .privacy import for_saving
+
+#: In a pipeline's meta: the name of the run whose checkpoint it is, or the checksum of a finished run.
+RUN_KEY = "rpee_run"
 
 
 def save_pipeline(nlp: Language, folder: Path) -> None:
@@ -31,6 +37,21 @@ class Output:
             check_replaceable(self.folder, "pipeline")
         #: Where the best model so far is, until the run is finished.
         self.checkpoint: Path | None = None
+        self._run = ""
+
+    def holds(self, checksum: str) -> bool:
+        """Whether the folder has the result of that finished run."""
+        return self.folder is not None and _run_of(self.folder) == checksum
+
+    def begin(self, run: str) -> Path | None:
+        """A resumed run takes up its own checkpoint."""
+        self._run = run
+        if self.folder:
+            beside = self.folder.resolve().parent.glob("*.unfinished*")
+            self.checkpoint = next((one for one in (self.folder, *beside) if _run_of(one) == run), None)
+        if self.checkpoint:
+            remove_drafts(self.checkpoint)
+        return self.checkpoint
 
     def save_checkpoint(self, nlp: Language) -> Path | None:
         if self.folder:
@@ -38,16 +59,25 @@ class Output:
             place = self.checkpoint or (
                 _new_folder_beside(self.folder.resolve()) if is_taken else self.folder
             )
+            nlp.meta[RUN_KEY] = self._run
             save_pipeline(nlp, place)
             self.checkpoint = place
         return self.checkpoint
 
-    def save_finished(self, nlp: Language) -> None:
+    def save_finished(self, nlp: Language, checksum: str) -> None:
+        nlp.meta.pop(RUN_KEY, None)
         if self.folder:
+            nlp.meta[RUN_KEY] = checksum
             save_pipeline(nlp, self.folder)
         checkpoint, self.checkpoint = self.checkpoint, None
         if checkpoint and checkpoint != self.folder:
             shutil.rmtree(checkpoint, ignore_errors=True)
+
+
+def _run_of(folder: Path) -> object:
+    with suppress(OSError, RpeeError):
+        return read_json(folder / "meta.json").get(RUN_KEY)
+    return None
 
 
 def _new_folder_beside(folder: Path) -> Path:

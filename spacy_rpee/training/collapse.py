@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from spacy.training import Example
 
+from ..errors import RpeeError
 from ..models.encoder_model import EncoderShim, sentences_in
 from ..models.token_rows import TokenRows
 
@@ -13,6 +14,10 @@ _LEAST_SHARE = 0.01  # of the widest spread so far, since encoders differ
 _LEAST_SPREAD = 1e-4  # for an encoder that was failing before the watch began
 
 
+class Diverged(RpeeError):
+    """The run has gone wrong in a way that resuming it would only repeat."""
+
+
 class CollapseWatch:
     """Reads a few training sentences without dropout, so it draws no random numbers and changes no run."""
 
@@ -20,14 +25,14 @@ class CollapseWatch:
         self._encoder = encoder
         sample = examples[:: max(1, len(examples) // _SENTENCES)]
         self._sentences = sentences_in(TokenRows([eg.predicted for eg in sample]))[:_SENTENCES]
-        self._widest = self._spread()
+        self.widest = self._spread()
         # Lone words may all be the same word.
         self._floor = _LEAST_SPREAD if any(len(one.words) > 1 for one in self._sentences) else 0
 
     def has_collapsed(self) -> bool:
         spread = self._spread()
-        self._widest = max(self._widest, spread)
-        return spread < max(self._floor, _LEAST_SHARE * self._widest)
+        self.widest = max(self.widest, spread)
+        return spread < max(self._floor, _LEAST_SHARE * self.widest)
 
     def _spread(self) -> float:
         """The share of the states' energy that differs from token to token."""

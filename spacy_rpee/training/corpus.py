@@ -154,7 +154,7 @@ def note_lengths(nlp: Language, examples: Iterable[Example]) -> None:
     """Tell the batcher each example's word pieces. Going by tokens would waste work on padding."""
     for encoder in components_of(nlp, Encoder):
         if (shim := shim_of(encoder.model)).is_built:
-            for eg in examples:
+            for eg in (eg for eg in examples if LENGTH_KEY not in eg.reference.user_data):
                 pieces = map(shim.module.tokenizer.split, sentences_in(TokenRows([eg.predicted])))
                 eg.reference.user_data[LENGTH_KEY] = sum(len(sentence.ids) for sentence in pieces)
 

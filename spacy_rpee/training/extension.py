@@ -24,7 +24,8 @@ from ..scoring import polysemy
 from ..scoring.event_scores import count_examples
 from .config import create_pipeline, training_settings
 from .evaluation import keep_states
-from .trainer import ARGUMENTS, ATTRIBUTES, LAST_STEP, Phase, Trainer
+from .fitting import Phase
+from .trainer import ARGUMENTS, ATTRIBUTES, LAST_STEP, Trainer
 from .warm_start import start_from
 
 _FIXED_BY_THE_BASE = (
@@ -75,8 +76,10 @@ class Extender(Trainer):
         if not self._added:
             raise RpeeError("The training part of the corpus has nothing that the base lacks. Give --dev.")
         to_device(self.nlp, self.device)
-        self.observer.started("Encoding", 0)
-        list(components_of(self.nlp, Encoder)[0].pipe(docs_of(self.examples)))
+        self.observer.started("Encoding", len(self.examples))
+        for _ in components_of(self.nlp, Encoder)[0].pipe(docs_of(self.examples)):
+            self.observer.encoded()
+        self.observer.started("Encoding dev data", 0)
         keep_states(self.nlp, self.dev)
 
     def _add_heads(self, schema: Schema) -> bool:

@@ -25,7 +25,8 @@ from ..pipeline.loading import names_of, to_device
 from ..scoring.incident_scores import score_incidents
 from .corpus import Split, hold_out, labelled_docs
 from .evaluation import examples_of
-from .trainer import Observer, Trainer
+from .observer import Observer
+from .trainer import Trainer
 
 _GRID = (0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
 _MIN_ANSWERS = 30  # fewer on dev cannot justify a threshold
@@ -100,8 +101,7 @@ def _train(
     pipe.initialize(lambda: examples_of([next(iter(golds))]), labels=labels)
     to_device(nlp, device)
     with TemporaryFile() as file:
-        observer.started("Encoding", 0)
-        readings = list(_encoded(nlp, golds, file))
+        readings = list(_encoded(nlp, golds, file, observer))
         observer.started("Incidents", 0)
         for kind, asked in pipe.rounds(readings, teaching=True):
             if has_right_option(asked):
@@ -116,14 +116,16 @@ def _linker_of(nlp: Language) -> IncidentLinker:
     return cast(IncidentLinker, nlp.add_pipe(INCIDENTS, before=[*names_of(nlp, Cleaner), None][0]))
 
 
-def _encoded(nlp: Language, golds: dict[Doc, Gold], file: IO[bytes]) -> Iterator[Reading]:
+def _encoded(nlp: Language, golds: dict[Doc, Gold], file: IO[bytes], observer: Observer) -> Iterator[Reading]:
     def teaches(gold: Gold) -> bool:
         types = [event["type"] for event in gold.record["events"]]
         return gold.is_complete or len(set(types)) < len(types)
 
     wanted = [doc for doc, gold in golds.items() if teaches(gold)]
     encoder = cast(Encoder, nlp.get_pipe(names_of(nlp, Encoder)[0]))
+    observer.started("Encoding", len(wanted))
     for number, doc in enumerate(encoder.pipe(wanted), 1):
+        observer.encoded()
         article = article_in(doc)
         if article.lead and number % _WITHOUT_HEADLINE == 0:
             article = article.without_headline()

@@ -5,20 +5,24 @@ from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..data.schema import keep_descriptions, parse_described, read_described, without_descriptions
 from ..errors import RpeeError, suggest
 from ..inspection import training_warnings
 from ..pipeline.arguments import ArgumentExtractor
-from ..pipeline.loading import components_of, load_event_pipeline, resolve_device, to_device
+from ..pipeline.loading import components_of, load_event_pipeline, load_pipeline, resolve_device, to_device
 from .checkpoints import Output
 from .config import create_pipeline, training_settings
 from .corpus import Corpora, Split, check_covered, context_of, hold_out, labelled_docs, listed, read_labelled
 from .extension import Extender, RoleExtender, load_base, recipe_for
+from .identity import identify
 from .incident_phase import add_incidents, retrain_incidents
 from .novelty import new_roles, new_types_or_attributes
+from .observer import Observer
 from .privacy import without_seen_words
-from .trainer import LAST_STEP, Observer, Trainer
+from .resuming import claim
+from .trainer import LAST_STEP, Trainer
 from .warm_start import inherit, shape_of
 
 PRETRAIN, EVENTS, THRESHOLDS, INCIDENTS = STEPS = ("pretrain", "events", "thresholds", "incidents")
@@ -42,12 +46,14 @@ def train(
     device: str = "auto",
     step: str | None = None,
     start: str | Path | None = None,
+    resume: bool = False,
     observer: Observer | None = None,
 ) -> Language:
     """`rpee train`, where `settings` is --set and `start` is --from. The result has seen no text.
 
     `corpus` and `dev` are each a path, a list of records, or a list of several such corpora.
     """
+    options = dict(locals())
     if step is not None and step not in STEPS:
         raise RpeeError(f"There is no step {step!r}. {suggest(step, STEPS)}")
     if (start is not None) != (step in _FOLLOWS):
@@ -62,6 +68,8 @@ def train(
         raise RpeeError(
             "--init brings its own encoder and language, and trains in one step. Leave out the rest."
         )
+    if resume and output is None:
+        raise RpeeError("A run keeps its state beside its output, so resume needs an output.")
     observer, saved = observer or Observer(), Output(output)
     resolve_device(device)
     if isinstance(schema, str | Path):
@@ -93,46 +101,53 @@ def train(
     if unlabelled := sum("events" not in record for record in [*records, *dev_records]):
         observer.noted(f'Leaving out {unlabelled:,} records with no "events" key. "events": [] means none.')
     whole = Split(records, dev_records)
-    if step == INCIDENTS:
-        retrain_incidents(nlp, whole, device=device, observer=observer)
-        return _finished(nlp, saved, device)
-    trainers = []  # all are prepared first, so that no fault of the data comes after a long wait
-    for kind, split in _additions(nlp, whole, observer) if base else [(Trainer, whole)]:
-        check_covered(split.train)
-        if held_out := not split.dev:
-            split = hold_out(
-                split.train, seed=training_settings(recipe)["seed"], keep_roles=kind is RoleExtender
-            )
-        docs = labelled_docs(nlp, split.train), labelled_docs(nlp, split.dev)
-        observer.divided(*map(len, docs), held_out=held_out)
-        if start is None and (warnings := training_warnings(*docs, context=context_of(recipe))):
-            observer.warned(warnings)
-        trainers.append(kind(nlp, *docs, recipe, saved, device, observer))
+    identity = identify(options, whole, described, source=elder or (nlp if base or start else None))
+    with claim(saved, observer) as job:
+        if not job.start(identity, resume=resume) and output:
+            return load_pipeline(output, device=device)
+        trainers = []  # all are prepared first, so that no fault of the data comes after a long wait
+        if step == INCIDENTS:
+            retrain_incidents(nlp, whole, device=device, observer=observer)
+        else:
+            for kind, split in _additions(nlp, whole, observer) if base else [(Trainer, whole)]:
+                docs = _docs(nlp, recipe, split, observer, keep_roles=kind is RoleExtender)
+                if start is None and (warnings := training_warnings(*docs, context=context_of(recipe))):
+                    observer.warned(warnings)
+                trainers.append(kind(nlp, *docs, recipe, saved, job, device, observer))
 
-    for trainer in trainers:
-        if step in (None, PRETRAIN):
-            trainer.initialize(labels)
-            if elder:
-                inherit(nlp, elder)
-                elder = None  # its copy of the encoder is large
-            trainer.pretrain()
-        if step in (None, EVENTS):
-            if not base:  # a later --step would change the base's own heads
-                nlp.meta[LAST_STEP] = EVENTS  # also in what an interrupted run leaves
-            trainer.train()
+        for trainer in trainers:
+            if step in (None, PRETRAIN):
+                trainer.initialize(labels)
+                if elder:
+                    inherit(nlp, elder)
+                    elder = None  # its copy of the encoder is large
+                trainer.pretrain()
+            if step in (None, EVENTS):
+                if not base:  # a later --step would change the base's own heads
+                    nlp.meta[LAST_STEP] = EVENTS  # also in what an interrupted run leaves
+                trainer.train()
+            if step in (None, THRESHOLDS):
+                trainer.tune()
         if step in (None, THRESHOLDS):
-            trainer.tune()
-    if step in (None, THRESHOLDS):
-        add_incidents(trainers[0])
-    if not base:
-        nlp.meta[LAST_STEP] = step or THRESHOLDS
-    return _finished(nlp, saved, device)
-
-
-def _finished(nlp: Language, saved: Output, device: str) -> Language:
-    saved.save_finished(nlp)
+            add_incidents(trainers[0])
+        if not base and step != INCIDENTS:
+            nlp.meta[LAST_STEP] = step or THRESHOLDS
+        saved.save_finished(nlp, identity.checksum)
+        job.finish()
     to_device(nlp := without_seen_words(nlp), device)
     return nlp
+
+
+def _docs(
+    nlp: Language, recipe: Language, split: Split, observer: Observer, *, keep_roles: bool
+) -> tuple[list[Doc], list[Doc]]:
+    """Those to train on, and those for dev."""
+    check_covered(split.train)
+    if held_out := not split.dev:
+        split = hold_out(split.train, seed=training_settings(recipe)["seed"], keep_roles=keep_roles)
+    docs = labelled_docs(nlp, split.train), labelled_docs(nlp, split.dev)
+    observer.divided(*map(len, docs), held_out=held_out)
+    return docs
 
 
 def _additions(base: Language, split: Split, observer: Observer) -> list[tuple[type[Trainer], Split]]:

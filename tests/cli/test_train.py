@@ -186,7 +186,7 @@ def test_an_interrupted_run_leaves_its_best_model(train, tmp_path, monkeypatch):
         "Quit",
         "Sale",
     )
-    assert {path.name for path in tmp_path.iterdir()} == {"gold.jsonl", "model"}
+    assert {path.name for path in tmp_path.iterdir()} == {"gold.jsonl", "model", ".model.state"}
 
 
 def test_someone_elses_folder_is_not_overwritten(train, tmp_path):

@@ -6,7 +6,7 @@ import srsly
 import torch
 
 from spacy_rpee.models.encoder_model import EncoderShim
-from spacy_rpee.training import trainer
+from spacy_rpee.training import fitting, trainer
 from spacy_rpee.training.collapse import CollapseWatch
 from spacy_rpee.training.config import create_pipeline
 from spacy_rpee.training.corpus import labelled_docs, sentence_examples
@@ -73,7 +73,7 @@ def test_sesa_starts_at_the_share_of_sentences_that_have_each_type(tiny):
 
 
 def test_watching_changes_no_weight(train, tmp_path, monkeypatch):
-    monkeypatch.setattr(trainer, "STEPS_BETWEEN_CHECKS", 1)
+    monkeypatch.setattr(fitting, "STEPS_BETWEEN_CHECKS", 1)
     train("watched")
     monkeypatch.setattr(CollapseWatch, "_spread", lambda self: 1)
     train("unwatched")

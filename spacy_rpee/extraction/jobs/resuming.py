@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from ...errors import RpeeError, counted
+from ...errors import RpeeError, cannot_resume, changes, counted
 from ...files.atomic import hidden_beside, naming_full_disk, remove_drafts, sole_writer
 from ..notes import Notes
 from ..running import Batch, Done, Runner
@@ -43,7 +43,7 @@ class Job:
         waiting = [journal for journal in journals if journal.path.suffix == _WAITING]
         matching = [journal for journal in journals if resume and journal.settings == settings]
         if resume and waiting and not matching:
-            raise self._refusal(_changes(waiting[0].settings, settings))
+            raise self._refusal(changes(waiting[0].settings, settings))
         chosen = matching[0] if matching else None
         self._others = [journal for journal in journals if journal is not chosen]
         remove_drafts(self._output)
@@ -112,20 +112,4 @@ class Job:
 
     def _refusal(self, cause: str) -> RpeeError:
         self._is_refused = True
-        return RpeeError(
-            f"The unfinished run to {self._output} cannot be resumed: {cause}. "
-            "Put that back as it was, or leave out --resume to start from the beginning."
-        )
-
-
-def _changes(before: dict[str, object], now: dict[str, object]) -> str:
-    def shown(value: object) -> str:
-        return "not given" if value is None else str(value)
-
-    return "; ".join(
-        f"{name} was {shown(before.get(name))} and is now {shown(now.get(name))}"
-        if name.startswith("--")
-        else f"{name} has changed"
-        for name in now | before
-        if before.get(name) != now.get(name)
-    )
+        return cannot_resume(self._output, cause)

@@ -1,0 +1,53 @@
+"""What must be the same for one run of training to go on from another."""
+
+import json
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+
+from ..data.schema import DescribedSchema
+from ..extraction.model_choice import checksum_of_pipeline
+from .corpus import Split
+
+_PLAIN_OPTIONS = ("preset", "encoder", "lang", "adapters", "seed", "step")
+_SOURCE = "the pipeline that it starts from"
+
+
+class Identity(NamedTuple):
+    #: By the names that a refusal gives them. The data is there only as checksums.
+    settings: dict[str, object]
+    #: What marks a finished output as this run's.
+    checksum: str
+
+
+def identify(
+    options: Mapping[str, Any], data: Split, schema: DescribedSchema, source: Language | None
+) -> Identity:
+    """`options` are those of `train`, and `source` is the stored pipeline that it loaded."""
+    given = {f"--{name}": options[name] for name in _PLAIN_OPTIONS if options[name] is not False}
+    given |= {
+        f"--set {key}": json.dumps(one, default=str) for key, one in (options["settings"] or {}).items()
+    }
+    settings: dict[str, object] = {
+        **{name: "given" if one is True else str(one) for name, one in given.items() if one is not None},
+        "the training data": _checksum(data.train),
+        "the dev data": _checksum(data.dev),
+        "the schema": _checksum([schema]),
+    }
+    lasting = dict(settings)
+    if source:
+        role = next(name for name in ("base", "init", "start") if options[name])
+        settings[_SOURCE] = [role, checksum_of_pipeline(source)]
+        is_replaced = options["output"] and Path(options["output"]).resolve() == Path(options[role]).resolve()
+        lasting[_SOURCE] = role if is_replaced else settings[_SOURCE]
+    return Identity(settings, _checksum(sorted(lasting.items())))
+
+
+def _checksum(values: Iterable[Any]) -> str:
+    digest = sha256()
+    for value in values:
+        digest.update(json.dumps(value, default=str).encode())
+    return digest.hexdigest()
