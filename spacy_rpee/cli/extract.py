@@ -12,7 +12,7 @@ from .input_options import EVENTS, PIPELINE_OPTIONS, PathsArgument, Terminal, ex
 from .options import ModelOption, messages, option, options_of
 
 _OUTPUT, _LONG_JOBS = "Output", "Long jobs"
-_FILE = "A .jsonl, .csv, .tsv, .parquet or .spacy file. Without it, standard output."
+_FILE = "A .jsonl, .csv, .tsv, .parquet, .geojson or .spacy file. Without it, standard output."
 
 
 @options_of(
@@ -21,7 +21,7 @@ _FILE = "A .jsonl, .csv, .tsv, .parquet or .spacy file. Without it, standard out
     to_format=option(
         _OUTPUT, "FORMAT", f"One of: {', '.join(OUTPUT_FORMATS)}. Usually told by the suffix.", "--to"
     ),
-    rows=option(_OUTPUT, None, "A table has a row for each event, or for each argument."),
+    rows=option(_OUTPUT, None, "A table has a row for each event, for each argument, or for each incident."),
     separator=Annotated[
         Literal[",", ";"] | None,
         option(
@@ -31,6 +31,9 @@ _FILE = "A .jsonl, .csv, .tsv, .parquet or .spacy file. Without it, standard out
     **PIPELINE_OPTIONS,
     actual_only=option(
         EVENTS, None, "Only events that happened: none that are denied, planned, feared or generic."
+    ),
+    keep_events=option(
+        EVENTS, None, "Run no pipeline: write the events and incidents that the input's records hold."
     ),
     resume=option(
         _LONG_JOBS, None, "Go on where the same command was stopped. If it was not, run from the beginning."
@@ -62,6 +65,10 @@ def extract(
 
 def _described(summary: Summary, where: str) -> str:
     found = f"Found {counted(summary.n_events, 'event')} in {counted(summary.n_documents, 'document')}."
+    if summary.n_incidents:
+        found += f" They make {counted(summary.n_incidents, 'incident')}."
+        if n_undated := summary.n_documents - summary.n_dated:
+            found += f" The input gave no date for {counted(n_undated, 'document')}."
     if summary.n_rows is None:
         return found + (f" Wrote them{where}." if where else "")
     n_empty = summary.n_without_events

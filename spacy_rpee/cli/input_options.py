@@ -59,6 +59,10 @@ PIPELINE_OPTIONS = {
     "device": DeviceOption,
     "precision": PrecisionOption,
     **INPUT_OPTIONS,
+    "date_column": option(
+        _INPUT, "NAME", "The column or key with the day of publication, if it has no usual name such as date."
+    ),
+    "date_order": option(_INPUT, None, "How to read 05/08/2019, if no other date in its column shows it."),
     "limit": option(_INPUT, "N", "Only the first N documents.", min=1),
     "types": Annotated[list[str] | None, option(EVENTS, "TYPE,...", _TYPES, callback=_split_types)],
     "threshold": option(

@@ -1,6 +1,7 @@
-"""The column that is read, and those that are added."""
+"""The columns that are read, and those that are added."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -8,7 +9,9 @@ import pyarrow as pa
 from ..data.fields import Field, Mark, fields_of, rebuilt
 from ..data.records import Record
 from ..errors import RpeeError, suggest
+from ..extraction.inputs.date_column import date_column_among
 from ..extraction.inputs.text_column import as_text
+from ..files.safe_names import UniqueNames
 
 _TYPES = {int: pa.int64(), float: pa.float64(), bool: pa.bool_()}  # all else is text
 
@@ -18,10 +21,10 @@ def _labels() -> dict[str, Field]:
     return {name: field for name, field in fields.items() if Mark.LABEL in field.notes}
 
 
-def result_type() -> pa.StructType:
-    """The events, the error, and then anything else that a pipeline adds to a record."""
+def result_type(*, has_dates: bool = False) -> pa.StructType:
+    """The events, the error, anything else that a pipeline adds to a record, and why a date was not read."""
     events, *others = ((name, _arrow_type(field)) for name, field in _labels().items())
-    return pa.struct([events, ("error", pa.string()), *others])
+    return pa.struct([events, ("error", pa.string()), *others, *[("date_error", pa.string())] * has_dates])
 
 
 def _arrow_type(field: Field, name: str = "") -> pa.DataType:
@@ -52,10 +55,29 @@ class ColumnNames(NamedTuple):
     text: str
     events: str
     error: str
+    date: str | None = None  # None takes one with a usual name
 
-    @property
-    def added(self) -> list[str]:
-        return [self.events, self.error, *result_type().names[2:]]
+    def added(self, names: Sequence[str]) -> list[str]:
+        """Those that the caller cannot name yield to the table's own."""
+        taken = [*names, self.events, self.error]
+        others = result_type(has_dates=self.has_dates(names)).names[2:]
+        unique = UniqueNames(str.casefold, lambda name, count: "rpee_" * (count - 1) + name)
+        return [self.events, self.error, *unique.claim_all([*taken, *others])[len(taken) :]]
+
+    def has_dates(self, names: Sequence[str]) -> bool:
+        """By name alone, since the blocks of one Ray Dataset may differ in type."""
+        return date_column_among(names, self.date) is not None
+
+    def find_date(self, names: Sequence[str], can_hold_dates: Iterable[bool]) -> int | None:
+        """The date's position among a table's columns. Only one that the caller named can be a fault."""
+        counts = Counter(name.casefold() for name in names)
+        pairs = zip(names, can_hold_dates, strict=True)
+        found = date_column_among([name for name, can in pairs if can and counts[name.casefold()] == 1], self.date)
+        if found is None and self.date is not None:
+            if self.has_dates(names):
+                raise RpeeError(f"date_column {self.date!r} must be one column of dates, strings or numbers.")
+            raise RpeeError(f"There is no column {self.date!r} for date_column. {suggest(self.date, names)}")
+        return None if found is None else names.index(found)
 
     def find_text(self, names: Sequence[str]) -> int:
         """The text's position among a table's columns, once the new names are known to be free."""
@@ -66,9 +88,6 @@ class ColumnNames(NamedTuple):
         for setting, name in (("events_column", self.events), ("error_column", self.error)):
             if name.casefold() in folded:
                 raise RpeeError(f"There already is a column {name!r}. Drop it, or give another {setting}.")
-        for name in self.added[2:]:
-            if name in folded:
-                raise RpeeError(f"There already is a column {name!r}. Drop it, or rename it.")
         if names.count(self.text) == 1:
             return names.index(self.text)
         if self.text.casefold() not in folded:

@@ -25,10 +25,10 @@ def check_judged(labels: PipelineLabels) -> None:
 
 
 def actual_results(results: Iterable[Result], summary: Summary) -> Iterator[Result]:
-    for record, sentences in results:
-        kept = only_actual(record)
-        summary.n_not_actual += len(record["events"]) - len(kept["events"])
-        yield Result(kept, sentences)
+    for result in results:
+        kept = only_actual(result.record)
+        summary.n_not_actual += len(result.record["events"]) - len(kept["events"])
+        yield result.narrowed_to(kept)
 
 
 def only_actual(record: Record) -> Record:

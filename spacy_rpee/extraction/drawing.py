@@ -12,6 +12,7 @@ from ..formats import read_corpus
 from ..render import render
 from ..render.page import Page
 from ..scoring.pairing import pair_with_gold
+from .chosen_types import of_types
 from .inputs.stream import Inputs
 from .model_choice import ModelChoice
 from .running import results_of, run_here
@@ -40,9 +41,11 @@ def draw(
                 f'{choice.model} is needed for {counted(len(waiting), "document")} without "events".'
             )
         total = sum(len(document.record["text"]) for document in waiting)
-        done = results_of(partial(run_here, choice.load()), waiting, inputs.notes, total=total)
+        nlp = choice.load()
+        types = choice.types_to_keep(nlp)
+        done = results_of(partial(run_here, nlp), waiting, inputs.notes, total=total)
         predicted: dict[int, Record | None] = dict.fromkeys(map(id, waiting))  # None where it failed
-        predicted.update((id(document), result.record) for document, result in done)
+        predicted.update((id(document), of_types(result, types).record) for document, result in done)
         records = [record for one in documents if (record := predicted.get(id(one), one.record))]
     if reference and choice.types and records:
         reference = _of_reported_types(reference, records[0])

@@ -43,7 +43,7 @@ class ModelChoice:
         return cls(str(model), device, listed, threshold, precision, loaded)
 
     def load(self) -> Language:
-        from ..pipeline.loading import choose, load_pipeline, to_device
+        from ..pipeline.loading import choose, load_pipeline, schema_of, to_device
 
         if self.loaded is None:
             nlp = load_pipeline(self.model, device=self.device)
@@ -53,8 +53,18 @@ class ModelChoice:
             nlp = deepcopy(self.loaded)
             if self.device != "auto":
                 to_device(nlp, self.device)
-        choose(nlp, types=self.types, threshold=self.threshold, precision=self.precision)
+        types = self.types if self.types_to_keep(nlp) is None else list(schema_of(nlp))
+        choose(nlp, types=types, threshold=self.threshold, precision=self.precision)
         return nlp
+
+    def types_to_keep(self, nlp: Language) -> list[str] | None:
+        """An incident's values rest on events of all types, so a pipeline that finds them reports all."""
+        from ..pipeline.base.head_pipe import select_types
+        from ..pipeline.loading import finds_incidents, schema_of
+
+        if self.types is None or not finds_incidents(nlp):
+            return None
+        return select_types(self.types, list(schema_of(nlp)))
 
     def checksum(self, nlp: Language) -> str:
         """A caller's own pipeline may have changed since it was loaded, or have no files."""
@@ -82,20 +92,22 @@ class PipelineLabels(NamedTuple):
     roles: list[str]
     attributes: dict[str, list]
     unjudged_types: list[str]  # those that get no realis
+    has_incidents: bool
+    types_to_keep: list[str] | None  # if it reports more than were chosen
 
 
-def labels_of(nlp: Language) -> PipelineLabels:
+def labels_of(nlp: Language, types_to_keep: list[str] | None = None) -> PipelineLabels:
     from ..pipeline.arguments import ArgumentExtractor
-    from ..pipeline.loading import attributes_of, components_of, judged_by
+    from ..pipeline.loading import attributes_of, components_of, finds_incidents, judged_by
     from ..pipeline.triggers import TriggerDetector
 
     detectors = components_of(nlp, TriggerDetector)
-    reported = {label for detector in detectors for label in detector.reported_labels}
+    reported = {label for detector in detectors for label in types_to_keep or detector.reported_labels}
     left_out = {label for detector in detectors for label in detector.labels} - reported
     schemas = (extractor.schema for extractor in components_of(nlp, ArgumentExtractor))
     roles = {role for schema in schemas for label in schema.keys() - left_out for role in schema[label]}
     unjudged = reported - {label for label, name in judged_by(nlp) if name == REALIS}
-    return PipelineLabels(nlp.lang or "xx", sorted(roles), attributes_of(nlp), sorted(unjudged))
+    return PipelineLabels(nlp.lang or "xx", sorted(roles), attributes_of(nlp), sorted(unjudged), finds_incidents(nlp), types_to_keep)
 
 
 def checksum_of_pipeline(nlp: Language) -> str:

@@ -1,6 +1,7 @@
 """Parquet in and out, through the optional pyarrow."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -69,19 +70,19 @@ def _values(column: Any) -> list[Any]:
 
 
 def write_parquet(rows: Iterable[Mapping[str, Any]], kinds: Mapping[str, type], path: Path) -> None:
-    """`kinds` gives each column's type: str, int, float or bool."""
+    """`kinds` gives each column's type: str, int, float, bool or date."""
     pyarrow = require_pyarrow()
-    types = {str: "string", int: "int64", float: "float64", bool: "bool"}
+    types = {str: "string", int: "int64", float: "float64", bool: "bool", date: "date32"}
     schema = pyarrow.schema([(_string(name), types[kind]) for name, kind in kinds.items()])
-    cells = (_cells(row, kinds) for row in rows)
+    cells = (typed_cells(row, kinds) for row in rows)
     with whole_output(path) as file, pyarrow.parquet.ParquetWriter(file, schema) as writer:
         for batch in batched(cells, _characters_in, _ROWS_WRITTEN_AT_ONCE, _CHARACTERS_WRITTEN_AT_ONCE):
             writer.write_table(pyarrow.table(list(map(list, zip(*batch, strict=True))), schema=schema))
 
 
-def _cells(row: Mapping[str, Any], kinds: Mapping[str, type]) -> list[object]:
+def typed_cells(row: Mapping[str, Any], kinds: Mapping[str, type]) -> list[object]:
     return [
-        None if row[name] is None else (_string if kind is str else kind)(row[name])
+        row[name] if row[name] is None or kind is date else (_string if kind is str else kind)(row[name])
         for name, kind in kinds.items()
     ]
 

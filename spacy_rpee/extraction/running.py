@@ -6,7 +6,7 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..data.records import Record, without_labels
+from ..data.records import IncidentRecord, Record, without_labels
 from ..doc import storage
 from ..doc.conversion import doc_of, to_record
 from ..doc.text.sentences import sentence_offsets
@@ -25,6 +25,10 @@ class Result(NamedTuple):
 
     record: Record
     sentences: list[int]  # where each starts, if there are events
+    all_incidents: list[IncidentRecord] | None = None  # if the record has lost some
+
+    def narrowed_to(self, record: Record) -> "Result":
+        return Result(record, self.sentences, self.all_incidents or self.record.get("incidents"))
 
 
 Batch = list[InputDocument]

@@ -166,6 +166,12 @@ def judged_by(nlp: Language) -> set[tuple[str, str]]:
     return {pair for pipe in components_of(nlp, AttributeClassifier) for pair in pipe.judged}
 
 
+def finds_incidents(nlp: Language) -> bool:
+    """An `rpee` component says that it does whatever it holds, so its own components are asked."""
+    factories = {config["factory"] for _, config in _walk(nlp)} - {"rpee"}
+    return any("doc._.incidents" in nlp.get_factory_meta(factory).assigns for factory in factories)
+
+
 def _encoders(nlp: Language) -> Iterator[tuple[EncoderShim, dict[str, Any]]]:
     """Each encoder, with its block of the config."""
     for component, config in _walk(nlp):

@@ -10,6 +10,7 @@ from ...data.records import Record, parse_record
 from ...errors import RpeeError, located
 from ...files.reading import ENCODING, name_of
 from ..notes import Notes
+from .date_cells import DateOrder
 
 # A file that starts with so many bad documents has one fault, which need not be told for every line.
 PATIENCE = 100
@@ -28,6 +29,9 @@ class InputOptions:
     encoding: str = ENCODING
     limit: int | None = None
     labels: bool = True  # whether a record's own events are checked and kept
+    date_column: str | None = None
+    date_order: DateOrder | None = None
+    dates: bool = True  # whether a column gives records their `published`
 
 
 @dataclass

@@ -3,22 +3,26 @@
 import codecs
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
 
 from ...errors import RpeeError
 from ...files.atomic import checksum_of_files, naming_full_temporary_folder
 from ...files.reading import STDIO, name_of
 from ..notes import Notes
+from .date_column import Dating
 from .discovery import find_files
 from .readers import input_format, read_source
 from .source import InputDocument, InputFile, InputOptions
 from .survey import Survey
+
+_Documents = Iterator[InputDocument]
+# A trial with --limit looks this much further for a date that shows the order of day and month.
+_READ_PAST_LIMIT = 10_000
 
 
 class Inputs:
@@ -33,11 +37,16 @@ class Inputs:
         self._options = options
         files = find_files(paths, options.from_format, notes)
         self._sources = [InputFile(path, name, options, notes) for path, name in files]
-        rest = self._read(self._sources)
+        self._dating = Dating(options, notes)
+        rest = self._read(self._sources, self._dating)
         first = list(islice(rest, 1))
         if not first and notes.n_skipped:
             raise RpeeError("No document could be read.")
         self._documents: Iterator[InputDocument] = chain(first, rest)
+        if first and options.date_column is not None:
+            if not (self.has_pipe and self._dating.has_column):
+                self.survey  # noqa: B018 (it reads all the dates, so that a fault shows before any work)
+            self._dating.check()
 
     def __iter__(self) -> Iterator[InputDocument]:
         return self._documents
@@ -59,6 +68,8 @@ class Inputs:
             "--from": options.from_format and input_format(options.from_format),
             "--text-column": options.text_column,
             "--id-column": options.id_column,
+            "--date-column": options.date_column,
+            "--date-order": options.date_order,
             "--encoding": codecs.lookup(options.encoding).name,
             "--limit": options.limit,
         }
@@ -68,17 +79,12 @@ class Inputs:
         """Ask before iterating. It reads files a second time, and moves a pipe to a temporary file."""
         survey = Survey()
         if self.has_pipe:
-            with naming_full_temporary_folder(), ExitStack() as on_failure:
-                held = on_failure.enter_context(TemporaryFile("w+", encoding="ascii"))
-                for document in self._documents:
-                    survey.add(document.record)
-                    print(json.dumps(document), file=held)
-                held.seek(0)
-                on_failure.pop_all()
-            self._documents = _read_back(held)
+            documents, self._documents = _held(self._documents)
         else:
-            for document in self._read([replace(source, notes=Notes()) for source in self._sources]):
-                survey.add(document.record)
+            self._dating = Dating(self._options, Notes())
+            documents = self._read(list(map(_quiet, self._sources)), self._dating)
+        for document in documents:
+            survey.add(document.record)
         return survey
 
     def fix_columns(self) -> Survey:
@@ -97,31 +103,59 @@ class Inputs:
                     f"that holds its {name!r}. Run the command again once the file is complete."
                 )
 
-    def _read(self, sources: Sequence[InputFile]) -> Iterator[InputDocument]:
-        return islice(_documents_in(sources), self._options.limit)
+    def _read(self, sources: Sequence[InputFile], dating: Dating) -> Iterator[InputDocument]:
+        def documents_in(source: InputFile) -> Iterator[InputDocument]:
+            documents = _documents_in(source, is_alone=len(sources) == 1)
+            return dating.dated(documents, partial(_look_ahead, source)) if self._options.dates else documents
+
+        yield from islice(chain.from_iterable(map(documents_in, sources)), self._options.limit)
+        dating.report()
 
 
 def _is_file(path: Path) -> bool:
     return path != STDIO and path.is_file()
 
 
-def _documents_in(sources: Sequence[InputFile]) -> Iterator[InputDocument]:
-    n_read = 0
-    for source in sources:
-        try:
-            for document in read_source(source):
-                n_read += 1
-                yield document
-        except (RpeeError, OSError) as error:
-            fault = str(error) if isinstance(error, RpeeError) else f"{name_of(source.path)}: {error}"
-            if len(sources) == 1 and not n_read:
-                raise RpeeError(fault) from None
-            source.notes.skip(fault)
+def _quiet(source: InputFile) -> InputFile:
+    """For a second reading, which must not tell the faults again."""
+    return replace(source, notes=Notes())
 
 
-def _read_back(held: IO[str]) -> Iterator[InputDocument]:
-    with held:
-        yield from (InputDocument(*json.loads(line)) for line in held)
+def _documents_in(source: InputFile, *, is_alone: bool = False) -> Iterator[InputDocument]:
+    has_document = False
+    try:
+        for document in read_source(source):
+            has_document = True
+            yield document
+    except (RpeeError, OSError) as error:
+        fault = str(error) if isinstance(error, RpeeError) else f"{name_of(source.path)}: {error}"
+        if is_alone and not has_document:
+            raise RpeeError(fault) from None
+        source.notes.skip(fault)
+
+
+def _look_ahead(source: InputFile, rest: _Documents) -> tuple[_Documents, _Documents]:
+    limit = source.options.limit
+    if _is_file(source.path):
+        return islice(_documents_in(_quiet(source)), limit and limit + _READ_PAST_LIMIT), rest
+    return _held(islice(rest, limit))
+
+
+def _held(documents: _Documents) -> tuple[_Documents, _Documents]:
+    """The documents twice, through a temporary file. The first must be used up before the second."""
+    with naming_full_temporary_folder(), ExitStack() as on_failure:
+        held = on_failure.enter_context(TemporaryFile("w+", encoding="ascii"))
+        for document in documents:
+            print(json.dumps(document), file=held)
+        held.flush()
+        on_failure.pop_all()
+
+    def read_back(then: AbstractContextManager[object]) -> _Documents:
+        with then:
+            held.seek(0)
+            yield from (InputDocument(*json.loads(line)) for line in held)
+
+    return read_back(nullcontext()), read_back(held)
 
 
 def _check_encoding(encoding: str) -> None:

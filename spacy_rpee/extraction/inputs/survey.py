@@ -3,17 +3,39 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from ...attributes import respelled
 from ...data.records import Record
+
+
+class LabelsSeen:
+    """What the records' own events and incidents need columns for."""
+
+    def __init__(self) -> None:
+        self.has_events = self.has_incidents = False
+        self.roles: defaultdict[str, set[str]] = defaultdict(set)  # by event type
+        self.attributes: defaultdict[str, dict[type, object]] = defaultdict(dict)  # a value of each kind
+
+    def add(self, record: Record) -> None:
+        self.has_events |= "events" in record
+        self.has_incidents |= bool(record.get("incidents"))
+        for event in record.get("events", []):
+            self.roles[event["type"]].update(argument["role"] for argument in event["arguments"])
+            for name, value in respelled(event.get("attributes", {})).items():
+                self.attributes[name][_type_of(value)] = value
+        for incident in record.get("incidents", []):
+            self.roles[incident["type"]].update(incident.get("roles", {}))
 
 
 class Survey:
     def __init__(self) -> None:
+        self.labels = LabelsSeen()
         self.n_characters = 0
         self._ids: defaultdict[str, set[type]] = defaultdict(set, id=set())
         self._fields: defaultdict[str, set[type]] = defaultdict(set)
 
     def add(self, record: Record) -> None:
         self.n_characters += len(record["text"])
+        self.labels.add(record)
         for seen, name, kind in self._values(record):
             seen[name].add(kind)
 

@@ -4,13 +4,14 @@ import csv
 import re
 from codecs import BOM_UTF8, getwriter
 from collections.abc import Iterable
+from datetime import date
 from pathlib import Path
 
 from ...errors import counted
 from ...files.atomic import is_stream, whole_output
 from ..inputs.text_column import as_text
 from ..notes import Notes
-from .table import Row
+from .columns import Row
 
 _EXCEL_CELL_CHARACTERS = 32_767
 _EXCEL_ROWS = 1_048_576
@@ -44,5 +45,5 @@ def _cell(value: object, separator: str) -> str:
     if isinstance(value, float):
         # Spreadsheets that expect semicolons do so because their decimal mark is the comma.
         return str(value).replace(".", ",") if separator == ";" else str(value)
-    text = as_text(value)
+    text = str(value) if isinstance(value, date) else as_text(value)
     return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text

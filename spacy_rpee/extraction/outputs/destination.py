@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...data.records import Record
-from ...errors import RpeeError, counted
+from ...errors import RpeeError
 from ...files.atomic import check_replaceable, check_writable, is_stream
 from ...files.reading import STDIO
 from ...formats import Ledger, Options
@@ -17,11 +17,14 @@ from ..inputs.stream import Inputs
 from ..model_choice import PipelineLabels
 from ..parquet import require_pyarrow, write_parquet
 from ..running import Result
+from .columns import Row, Table
 from .csv_writer import write_csv
+from .geojson_writer import write_geojson
 from .streamed_docbin import write_docbin
-from .table import Row, Rows, Table
+from .table import Rows, checked_rows, table_of
 
-OUTPUT_FORMATS = [*TABLE_SUFFIXES, *WRITABLE]
+_TABLE_SUFFIXES = TABLE_SUFFIXES | {"geojson": (".geojson",)}
+OUTPUT_FORMATS = [*_TABLE_SUFFIXES, *WRITABLE]
 
 
 @dataclass
@@ -34,6 +37,8 @@ class Summary:
     n_resumed: int = 0  # documents that an earlier run had done
     n_skipped: int = 0  # documents and files, which the notes name
     notes: list[str] = field(default_factory=list)
+    n_incidents: int = 0
+    n_dated: int = 0  # documents whose day of publication the input gave
 
 
 class Destination:
@@ -58,7 +63,10 @@ class Destination:
             raise RpeeError(
                 '--separator is for CSV, and is "," or ";". End the name in .csv, or give --to csv.'
             )
-        self._rows, self._separator = rows or "events", separator
+        self.rows = checked_rows(rows or ("incidents" if self._name == "geojson" else "events"))
+        if self._name == "geojson" and self.rows != "incidents":
+            raise RpeeError(f"GeoJSON holds incidents, since {rows} have no coordinates. Leave out --rows.")
+        self._separator = separator
         self.summary = Summary()
         if self._name == "parquet":
             require_pyarrow()
@@ -75,32 +83,33 @@ class Destination:
         if self._records:
             self._write_records(self._records, results, inputs, labels.lang)
             return
-        table = Table(self._rows, labels.roles, inputs.fix_columns(), labels.attributes)
+        table = table_of(self.rows, labels.roles, inputs.fix_columns(), labels.attributes)
         rows = self._rows_of(table, results)
         if self._name == "parquet":
             write_parquet(rows, table.columns, self.path)
+        elif self._name == "geojson":
+            write_geojson(rows, table.columns, self.path, inputs.notes)
         else:
             separator = "\t" if self._name == "tsv" else self._separator or ","
             write_csv(rows, table.columns, self.path, separator, inputs.notes)
-        for name, count in table.without_column.items():
-            inputs.notes.note(
-                f"The table leaves out the attribute {name!r} of {counted(count, 'event')}, since no "
-                "rpee_attributes component judges it. JSON Lines keeps it."
-            )
+        for note in table.left_out():
+            inputs.notes.note(note)
 
     def _counted(self, results: Iterable[Result]) -> Iterator[Result]:
-        for record, sentences in results:
+        for result in results:
             self.summary.n_documents += 1
-            self.summary.n_events += len(record["events"])
-            self.summary.n_without_events += not record["events"]
-            yield Result(record, sentences)
+            self.summary.n_events += len(result.record["events"])
+            self.summary.n_incidents += len(result.record.get("incidents", []))
+            self.summary.n_without_events += not result.record["events"]
+            self.summary.n_dated += "published" in result.record
+            yield result
             if self.path == STDIO:
                 sys.stdout.buffer.flush()  # the next batch may take long
 
     def _rows_of(self, table: Table, results: Iterable[Result]) -> Iterator[Row]:
         self.summary.n_rows = 0
-        for record, sentences in self._counted(results):
-            for row in table.rows_of(record, sentences):
+        for result in self._counted(results):
+            for row in table.rows_of(result):
                 self.summary.n_rows += 1
                 yield row
 
@@ -108,9 +117,9 @@ class Destination:
         ledger = Ledger()
 
         def records() -> Iterator[Record]:
-            for record, _ in self._counted(results):
-                ledger.read(**counts_of(record))
-                yield record
+            for result in self._counted(results):
+                ledger.read(**counts_of(result.record))
+                yield result.record
 
         write = write_docbin if writer is FORMATS["docbin"] else writer.write
         assert write
@@ -120,11 +129,11 @@ class Destination:
 
 
 def _told_by_suffix(path: Path) -> str:
-    if name := told_by_suffix(path, TABLE_SUFFIXES | OWN_SUFFIXES):
+    if name := told_by_suffix(path, _TABLE_SUFFIXES | OWN_SUFFIXES):
         return name
     if is_stream(path):
         return "jsonl"
     raise RpeeError(
-        f"{path}: its format is not clear. End the name in .jsonl, .csv (which Excel opens), .tsv, .parquet "
-        "or .spacy, or give --to."
+        f"{path}: its format is not clear. End the name in .jsonl, .csv (which Excel opens), .tsv, .parquet, "
+        ".geojson or .spacy, or give --to."
     )
