@@ -54,6 +54,7 @@ setup(
             "markdown-it-py",
             "matplotlib",
             "mypy",
+            "networkx",
             "openai>=3.77",
             "pandas",
             "playwright",

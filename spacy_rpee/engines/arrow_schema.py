@@ -72,7 +72,9 @@ class ColumnNames(NamedTuple):
         """The date's position among a table's columns. Only one that the caller named can be a fault."""
         counts = Counter(name.casefold() for name in names)
         pairs = zip(names, can_hold_dates, strict=True)
-        found = date_column_among([name for name, can in pairs if can and counts[name.casefold()] == 1], self.date)
+        found = date_column_among(
+            [name for name, can in pairs if can and counts[name.casefold()] == 1], self.date
+        )
         if found is None and self.date is not None:
             if self.has_dates(names):
                 raise RpeeError(f"date_column {self.date!r} must be one column of dates, strings or numbers.")

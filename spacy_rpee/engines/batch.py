@@ -49,7 +49,9 @@ def extract_batch(
     rows = map(_read, texts, repeat(RowDate()) if dates is None else dates)
     parts = batched(rows, _length, BATCH_DOCUMENTS, BATCH_CHARACTERS)
     kind, types = result_type(has_dates=dates is not None), choice.types_to_keep(nlp)
-    return pa.concat_arrays([pa.array([], kind), *(pa.array(_extract(nlp, part, types), kind) for part in parts)])
+    return pa.concat_arrays(
+        [pa.array([], kind), *(pa.array(_extract(nlp, part, types), kind) for part in parts)]
+    )
 
 
 def _use_threads(count: int) -> None:
@@ -97,7 +99,9 @@ def _extract(nlp: Language, rows: list[_Row], types: list[str] | None) -> list[d
     if any(isinstance(outcome, str) for outcome in outcomes):
         _check_working(nlp)
     found = (
-        f"the pipeline failed on it ({outcome})." if isinstance(outcome, str) else of_types(outcome, types).record
+        f"the pipeline failed on it ({outcome})."
+        if isinstance(outcome, str)
+        else of_types(outcome, types).record
         for outcome in outcomes
     )
     return [

@@ -42,7 +42,7 @@ def extract_events(
 ) -> Dataset:
     """The Dataset with more columns: each text's events and incidents, and why a text has none.
 
-    It is lazy, but that a `date_column` of strings is read at once, to learn its `date_order`.
+    It is lazy. Only a `date_column` of strings is read at once, if no `date_order` is given.
 
     Workers load `model`: an installed pipeline or a folder. `options` such as `num_cpus`, `num_gpus`,
     `memory` and `compute` go to `Dataset.map_batches`.

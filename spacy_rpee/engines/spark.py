@@ -14,7 +14,17 @@ with needing_extra("spark"):
     from pyspark.sql import Column, DataFrame
     from pyspark.sql.functions import array, arrow_udf, col, inline, lit
     from pyspark.sql.pandas.types import from_arrow_type
-    from pyspark.sql.types import CharType, DateType, NullType, NumericType, StringType, StructField, TimestampNTZType, TimestampType, VarcharType
+    from pyspark.sql.types import (
+        CharType,
+        DateType,
+        NullType,
+        NumericType,
+        StringType,
+        StructField,
+        TimestampNTZType,
+        TimestampType,
+        VarcharType,
+    )
 
     from .arrow_schema import ColumnNames, result_type
     from .batch import extract_batch
@@ -40,7 +50,7 @@ def extract_events(
 ) -> DataFrame:
     """The DataFrame with more columns: each text's events and incidents, and why a text has none.
 
-    It is lazy, but that a `date_column` of strings is read at once, to learn its `date_order`.
+    It is lazy. Only a `date_column` of strings is read at once, if no `date_order` is given.
 
     Workers load `model`: an installed pipeline, a folder, or an archive that Spark shipped.
     """

@@ -31,7 +31,9 @@ _NONE_FOUND = (
     "A table of incidents needs a pipeline with an rpee_incidents component, and this one has none. Use the "
     'latest en_rpee, train on events that have a "cluster", or write a table with --rows events.'
 )
-_NONE_HELD = 'The input\'s records have no "incidents". Leave out --keep-events, so that a pipeline finds them.'
+_NONE_HELD = (
+    'The input\'s records have no "incidents". Leave out --keep-events, so that a pipeline finds them.'
+)
 
 
 def extract(
@@ -75,7 +77,9 @@ def extract(
     choice = ModelChoice.of(model, device, types, threshold, precision)
     destination = Destination(output, to_format, rows=rows, separator=separator)
     summary = destination.summary
-    options = InputOptions(from_format, text_column, id_column, encoding, limit, keep_events, date_column, date_order)
+    options = InputOptions(
+        from_format, text_column, id_column, encoding, limit, keep_events, date_column, date_order
+    )
     with Notes(observer) as notes, ExitStack() as stack:
         documents = Inputs(paths, options, notes)
         check_apart(output, documents.paths)

@@ -11,6 +11,7 @@ from spacy.language import Language
 
 from ..attributes import REALIS
 from ..constants import DEFAULT_MODEL
+from ..data.type_names import select_types
 from ..files.atomic import checksum_of_files
 from ..files.folders import files_in
 from ..files.reading import File
@@ -59,7 +60,6 @@ class ModelChoice:
 
     def types_to_keep(self, nlp: Language) -> list[str] | None:
         """An incident's values rest on events of all types, so a pipeline that finds them reports all."""
-        from ..pipeline.base.head_pipe import select_types
         from ..pipeline.loading import finds_incidents, schema_of
 
         if self.types is None or not finds_incidents(nlp):
@@ -107,7 +107,14 @@ def labels_of(nlp: Language, types_to_keep: list[str] | None = None) -> Pipeline
     schemas = (extractor.schema for extractor in components_of(nlp, ArgumentExtractor))
     roles = {role for schema in schemas for label in schema.keys() - left_out for role in schema[label]}
     unjudged = reported - {label for label, name in judged_by(nlp) if name == REALIS}
-    return PipelineLabels(nlp.lang or "xx", sorted(roles), attributes_of(nlp), sorted(unjudged), finds_incidents(nlp), types_to_keep)
+    return PipelineLabels(
+        nlp.lang or "xx",
+        sorted(roles),
+        attributes_of(nlp),
+        sorted(unjudged),
+        finds_incidents(nlp),
+        types_to_keep,
+    )
 
 
 def checksum_of_pipeline(nlp: Language) -> str:

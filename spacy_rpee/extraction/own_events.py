@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ..data.type_names import select_types
 from ..doc.blank import blank_pipeline
 from ..doc.conversion import doc_of
 from ..doc.text.sentences import sentence_offsets
@@ -17,10 +18,10 @@ _LANG = "en"  # only for finding sentences, where a record has none
 def labels_in(inputs: Inputs, types: Iterable[str] | None) -> PipelineLabels:
     found = inputs.survey.labels
     if not found.has_events:
-        raise RpeeError('--keep-events is for records that have "events", and the input has none. Leave it out.')
+        raise RpeeError(
+            '--keep-events is for records that have "events", and the input has none. Leave it out.'
+        )
     if types is not None:
-        from ..pipeline.base.head_pipe import select_types  # which imports PyTorch
-
         types = select_types(types, sorted(found.roles))
     roles = {role for label in types or found.roles for role in found.roles[label]}
     attributes = {name: list(values.values()) for name, values in sorted(found.attributes.items())}

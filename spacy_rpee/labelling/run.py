@@ -84,7 +84,9 @@ def label(
     planned = (observer or Observer()).planned
     with Notes(observer) as notes, ExitStack() as stack:
         source = Inputs(
-            paths, InputOptions(from_format, text_column, id_column, encoding, labels=False, dates=False), notes
+            paths,
+            InputOptions(from_format, text_column, id_column, encoding, labels=False, dates=False),
+            notes,
         )
         read = [*source.paths, *response_paths]
         read += [Path(path) for path in (schema, guidelines, examples) if isinstance(path, str | PathLike)]

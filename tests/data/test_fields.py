@@ -127,7 +127,7 @@ def test_an_augmenter_respells_them(record):
 
 def test_they_get_the_last_columns_of_a_table_and_yield_their_names(record):
     (row,) = to_rows(from_record(nlp, {**record, "meta": {"rank": "mine"}}), rows="arguments")
-    assert list(row.items())[-6:] == [
+    assert [cell for cell in row.items() if not cell[0].startswith("value_")][-6:] == [
         ("rank", "mine"),
         ("cluster", "s"),
         ("event_rank", 1),
@@ -156,7 +156,8 @@ def test_json_input_tells_them_from_a_users_fields_of_the_same_name(record):
 def test_the_engines_give_them(record):
     pa = pytest.importorskip("pyarrow")
     from spacy_rpee.engines import batch
-    from spacy_rpee.engines.arrow_schema import ColumnNames
+    from spacy_rpee.engines.arrow_schema import ColumnNames, result_type
+    from spacy_rpee.engines.dates import RowDate
 
     @spacy.Language.component("test_fields_labeller")
     def labeller(doc):
@@ -164,11 +165,12 @@ def test_the_engines_give_them(record):
         return doc
 
     (labelling := spacy.blank("en")).add_pipe("test_fields_labeller")
-    (result,) = batch._extract(labelling, [batch._read(pa.scalar(TEXT))]).to_pylist()
+    (result,) = pa.array(
+        batch._extract(labelling, [batch._read(pa.scalar(TEXT), RowDate())], None), result_type()
+    ).to_pylist()
     (sale,) = result["events"]
     assert (sale["cluster"], sale["rank"], sale["arguments"][0]["referent"]) == ("s", 1, REFERENT)
     assert result["stories"] == [{"id": "s", "cast": list(STORY["cast"].items())}]
     names = ColumnNames("text", "events", "error")
-    assert names.added == list(result) == ["events", "error", "incidents", "stories"]
-    with pytest.raises(RpeeError, match="already is a column 'stories'"):
-        names.find_text(["text", "Stories"])
+    assert names.added(["text"]) == list(result) == ["events", "error", "incidents", "stories"]
+    assert names.added(["text", "Stories"])[-1] == "rpee_stories"

@@ -18,7 +18,9 @@ N_PARTS = len(ROWS) // 8
 
 
 def comparable(event, score=lambda value: value):
-    arguments = [{**argument, "score": score(argument["score"])} for argument in event["arguments"]]
+    arguments = [
+        {"value": None, **argument, "score": score(argument["score"])} for argument in event["arguments"]
+    ]
     return event["type"], score(event["score"]), event["trigger"], arguments
 
 
@@ -41,6 +43,14 @@ def check_results(results, texts, nlp):
                 assert dict(event["attributes"]) == {"realis": "actual", "sure": "true"}
                 n_events += 1
     assert n_events
+
+
+def check_incidents(results, day):
+    """The witness makes an incident of each event, on the day of publication."""
+    for result in results:
+        found = [(one["id"], one["date"]) for one in result["incidents"] or ()]
+        assert found == [(event["cluster"], day) for event in result["events"] or ()]
+        assert result["date_error"] is None
 
 
 def check_kill(notes):

@@ -1,5 +1,6 @@
 import os
 import pickle
+import re
 import sys
 from functools import partial
 from importlib import import_module
@@ -16,11 +17,14 @@ from spacy_rpee.data.records import parse_record
 from spacy_rpee.engines import batch
 from spacy_rpee.engines.arrow_schema import ColumnNames, result_of, result_type
 from spacy_rpee.engines.batch import extract_batch
+from spacy_rpee.engines.dates import dates_in, orders_in
+from spacy_rpee.extraction.inputs.date_cells import DateOrders
 from spacy_rpee.extraction.model_choice import ModelChoice
 from spacy_rpee.extraction.running import BATCH_CHARACTERS, BATCH_DOCUMENTS
 from spacy_rpee.pipeline.loading import precision_of
 from tests.engines.job import FATAL, ROWS, check_results
 from tests.engines.witness import POISON, notes_in
+from tests.manual.pages import text_of
 from tests.support import TEXTS
 
 
@@ -52,8 +56,8 @@ def test_values_that_are_not_text(extractor):
     bad, good = extractor(cut).to_pylist()
     assert "not UTF-8" in bad["error"] and good["events"][0]["type"] == "Sale"
     assert extractor(pa.array([1.5, float("nan")])).to_pylist() == [
-        {"events": None, "error": "the value is float, not text."},
-        {"events": None, "error": None},
+        {"events": None, "error": "the value is float, not text.", "incidents": None},
+        {"events": None, "error": None, "incidents": None},
     ]
 
 
@@ -66,10 +70,10 @@ def test_a_large_batch_is_read_and_run_in_parts(extractor, monkeypatch):
             n_read += 1
             yield cell
 
-    def extract(nlp, rows):
-        parts.append([len(row.record["text"]) for row in rows])
+    def extract(nlp, rows, types):
+        parts.append([len(row.document.record["text"]) for row in rows])
         assert n_read <= sum(map(len, parts)) + 1
-        return pa.array([{}] * len(rows), result_type())
+        return [{}] * len(rows)
 
     monkeypatch.setattr(batch, "_extract", extract)
     assert len(extractor(cells())) == 309
@@ -129,6 +133,31 @@ def test_wrong_column_names(names, columns, message):
         ColumnNames(*names).find_text(columns)
 
 
+def test_the_date_column_is_found_and_only_a_named_one_is_a_fault():
+    columns = ["text", "published", "Date", "scraped", "incidents"]
+    can_hold_dates = [True, False, True, True, True]
+    names = ColumnNames("text", "events", "error")
+    assert names.find_date(columns, can_hold_dates) == 2
+    assert names.added(columns) == ["events", "error", "rpee_incidents", "date_error"]
+    assert names.find_date(["date", "DATE"], [True, True]) is None
+    assert names._replace(date="Scraped").find_date(columns, can_hold_dates) == 3
+    for wrong, message in {"published": "must be one column of dates", "dat": "Did you mean 'Date'"}.items():
+        with pytest.raises(RpeeError, match=message):
+            names._replace(date=wrong).find_date(columns, can_hold_dates)
+
+
+def test_a_rows_date_does_not_depend_on_its_batch():
+    cells = ["05/08/2019", "25/08/2019", "soon", None]
+    doubtful, *others = dates_in(pa.array(cells), "day", DateOrders())
+    assert doubtful.published is None and "date_order" in doubtful.error
+    assert others == [("2019-08-25", None), (None, "'soon' in 'day' is no whole day."), (None, None)]
+    assert next(dates_in(pa.array(cells[:1]), "day", orders_in(cells, "day"))) == ("2019-08-05", None)
+    with pytest.raises(RpeeError, match="cannot be told apart in 'day'"):
+        orders_in(cells[:1], "day")
+    far = pa.array([2**31 - 1, 18113], pa.date32())
+    assert [one.published for one in dates_in(far, "day", DateOrders())] == [None, "2019-08-05"]
+
+
 @pytest.mark.parametrize(("extra", "module"), [("spark", "pyspark.sql"), ("ray", "ray.data")])
 def test_a_missing_extra_names_the_command(monkeypatch, extra, module):
     monkeypatch.setitem(sys.modules, module, None)
@@ -138,12 +167,9 @@ def test_a_missing_extra_names_the_command(monkeypatch, extra, module):
 
 
 def test_the_schema_is_the_documented_one_and_holds_any_cluster():
-    assert str(result_type()) == (
-        "struct<events: list<item: struct<type: string, score: double, "
-        "trigger: struct<text: string, start: int32, end: int32>, "
-        "arguments: list<item: struct<role: string, text: string, start: int32, end: int32, score: double>>, "
-        "attributes: map<string, string>, cluster: string>>, error: string>"
-    )
+    documented = re.search(r"```text\n(.*?)```", text_of("docs/clusters.md"), re.S)[1]
+    actual = "".join(f"{field.name}: {field.type}" for field in result_type()).replace("item: ", "")
+    assert "".join(actual.split()) == "".join(documented.split())
     events = [{"type": "T", "trigger": "a", "cluster": cluster} for cluster in (7, "e1", None)]
     (result,) = pa.array(
         [result_of(parse_record({"text": "a", "events": events}))], result_type()

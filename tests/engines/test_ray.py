@@ -15,7 +15,7 @@ from spacy_rpee import RpeeError
 from spacy_rpee.engines.arrow_schema import ColumnNames, result_type
 from spacy_rpee.engines.ray import ExtractEvents, extract_events
 from spacy_rpee.extraction.model_choice import ModelChoice
-from tests.engines.job import ROWS, check_kill, check_one_load_a_worker, check_results
+from tests.engines.job import ROWS, check_incidents, check_kill, check_one_load_a_worker, check_results
 from tests.engines.witness import notes_in
 from tests.manual.pages import cluster_example
 from tests.support import TEXTS
@@ -49,18 +49,23 @@ def job(cluster, make_witnessed):
     model, notes = make_witnessed()
     table = pa.table({"id": range(len(ROWS)), "body": ROWS, "day": [DAY] * len(ROWS)})
     ds = ray.data.from_blocks([table.slice(start, 8) for start in range(0, len(ROWS), 8)])
-    result = extract_events(ds, "body", model=model, precision="float32", num_cpus=2, batch_size=8)
+    result = extract_events(
+        ds, "body", model=model, precision="float32", date_column="day", num_cpus=2, batch_size=8
+    )
     blocks = ray.get(result.to_arrow_refs())
     return blocks, pa.concat_tables(blocks).sort_by("id").to_pylist(), notes
 
 
 def test_the_events_are_those_of_nlp_pipe(job, reference):
     check_results(job[1], ROWS, reference)
+    check_incidents(job[1], "2020-02-29")
 
 
 def test_other_columns_are_kept_and_every_block_has_one_schema(job):
     blocks, rows, _ = job
-    schema = pa.schema([("id", pa.int64()), ("body", pa.string()), ("day", pa.date32()), *result_type()])
+    schema = pa.schema(
+        [("id", pa.int64()), ("body", pa.string()), ("day", pa.date32()), *result_type(has_dates=True)]
+    )
     assert len(blocks) > 1 and all(block.schema == schema for block in blocks)
     assert [(row["id"], row["body"], row["day"]) for row in rows] == [
         (n, text, DAY) for n, text in enumerate(ROWS)
@@ -94,6 +99,12 @@ def test_wrong_columns_fail_before_any_job(cluster):
         extract_events(ds, "body")
 
 
+def test_a_named_column_of_strings_that_does_not_show_its_order_is_refused(cluster):
+    ds = ray.data.from_items([{"text": "Hi", "seen": "05/08/2019"}])
+    with pytest.raises(RpeeError, match="cannot be told apart in 'seen'.*date_order"):
+        extract_events(ds, date_column="seen")
+
+
 @pytest.fixture
 def actor(overfitted_folder, monkeypatch):
     monkeypatch.setenv("RAYON_NUM_THREADS", "1")
@@ -105,6 +116,13 @@ def test_a_batch_is_checked_too_since_a_schema_may_be_unknown(actor):
         actor(pa.table({"body": TEXTS}))
     with pytest.raises(RpeeError, match="holds binary, not text"):
         actor(pa.table({"text": [b"a"]}))
+
+
+def test_a_column_that_was_not_asked_for_stops_nothing(actor):
+    table = pa.table({"text": TEXTS[:1], "published": [True], "date": ["05/08/2019"], "incidents": [3]})
+    (row,) = actor(table).to_pylist()
+    assert row["events"] and row["error"] is None and "date_order" in row["date_error"]
+    assert (row["incidents"], row["rpee_incidents"]) == (3, None)
 
 
 def test_columns_as_pandas_leaves_them(actor):

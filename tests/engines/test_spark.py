@@ -19,7 +19,14 @@ from spacy_rpee import RpeeError
 from spacy_rpee.engines.arrow_schema import result_type
 from spacy_rpee.engines.spark import _run_task, extract_events
 from spacy_rpee.extraction.model_choice import ModelChoice
-from tests.engines.job import N_PARTS, ROWS, check_kill, check_one_load_a_worker, check_results
+from tests.engines.job import (
+    N_PARTS,
+    ROWS,
+    check_incidents,
+    check_kill,
+    check_one_load_a_worker,
+    check_results,
+)
 from tests.manual.pages import cluster_example
 
 pytestmark = pytest.mark.skipif(
@@ -53,18 +60,19 @@ def job(spark, make_witnessed, tmp_path_factory):
     spark.sparkContext.addArchive(f"{archive}#shipped")
     rows = spark.sparkContext.parallelize([(n, text, DAY) for n, text in enumerate(ROWS)], N_PARTS)
     df = spark.createDataFrame(rows, "id long, `the.body` string, day date")
-    result = extract_events(df, "the.body", model="shipped", precision="float32")
+    result = extract_events(df, "the.body", model="shipped", precision="float32", date_column="day")
     return result.schema, [row.asDict(recursive=True) for row in result.collect()], notes
 
 
 def test_the_events_are_those_of_nlp_pipe(job, reference):
     check_results(job[1], ROWS, reference)
+    check_incidents(job[1], "2020-02-29")
 
 
 def test_other_columns_are_kept_and_the_new_ones_typed(job):
     schema, rows, _ = job
-    assert schema.names == ["id", "the.body", "day", "events", "error"]
-    assert schema.fields[3:] == from_arrow_type(result_type()).fields
+    assert schema.names == ["id", "the.body", "day", "events", "error", "incidents", "date_error"]
+    assert schema.fields[3:] == from_arrow_type(result_type(has_dates=True)).fields
     assert [(row["id"], row["the.body"], row["day"]) for row in rows] == [
         (n, text, DAY) for n, text in enumerate(ROWS)
     ]
@@ -76,6 +84,15 @@ def test_a_worker_was_killed_on_the_way(job):
 
 def test_each_worker_loads_the_model_once(job):
     check_one_load_a_worker(job[2], at_most=4)
+
+
+def test_a_named_column_of_strings_shows_its_order_or_is_refused(spark):
+    df = spark.sql(
+        "SELECT 'Hi' AS text, * FROM VALUES ('05/08/2019', '5/8/19'), ('25/08/2019', '6/8/19') t(a, b)"
+    )
+    assert extract_events(df, date_column="a").columns[-1] == "date_error"
+    with pytest.raises(RpeeError, match="cannot be told apart in 'b'.*date_order"):
+        extract_events(df, date_column="b")
 
 
 def test_later_filters_cost_no_extraction(spark, capsys):

@@ -27,6 +27,12 @@ def make_witness(nlp, name, folder: str):
             note("kill")
             os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
         doc._.events = [{**event, "attributes": {"realis": "actual", "sure": True}} for event in doc._.events]
+        if doc._.published and doc._.events:
+            doc._.events = [{**event, "cluster": n} for n, event in enumerate(doc._.events)]
+            doc._.incidents = [
+                {"id": event["cluster"], "type": event["type"], "date": doc._.published}
+                for event in doc._.events
+            ]
         return doc
 
     note("load")

@@ -13,6 +13,13 @@ ARTICLES = [
     {"id": "a1", "text": "Police arrested Mara Lind."},
     {"id": "a2", "text": "Two guards died."},
 ]
+REPORTS = [
+    {
+        "date": "5 Aug 2019",
+        "text": "Boko Haram attacked a market in Kano, Nigeria on Saturday, killing at least 22 people.",
+    },
+    {"date": "9 Aug 2019", "text": "Police arrested Omar Dale in Lagos yesterday."},
+]
 _LABELLED = RECORDS + [
     {"text": f"Firm{n} bought the tug.", "events": [event("Sale", "bought", Buyer=f"Firm{n}")]}
     for n in range(8)
@@ -27,6 +34,7 @@ def write_inputs(folder):
     srsly.write_jsonl(folder / "articles.jsonl", ARTICLES)
     pandas.DataFrame(ARTICLES).to_csv(folder / "articles.csv", index=False)
     pandas.DataFrame(ARTICLES).to_parquet(folder / "articles.parquet")
+    pandas.DataFrame(REPORTS).to_csv(folder / "reports.csv", index=False)
     for name in ("news", "archive"):
         (folder / name).mkdir()
         for article in ARTICLES:

@@ -32,6 +32,10 @@ _THREE_NUMBERS = re.compile(
 _YEAR_FIRST = re.compile(r"([12]\d{3})([01]\d)([0-3]\d)(?:[012]\d[0-5]\d(?:[0-5]\d)?|[t _-]\d.*)?(?:\.0+)?")
 _YEAR_LAST = re.compile(r"(\d\d)(\d\d)((?:19|20)\d\d)")
 _WITH_HOUR = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([01]\d|2[0-3])")
+_CLOCK = re.compile(
+    r"(?<!\d)\d\d?(?:(?:[:h]\d\d(?::[\d.]+)?|\.\d\d(?!\d))(?: ?[ap]\.?m\b\.?)?| ?[ap]\.?m\b\.?)"
+    r"(?: ?(?:z|utc|msk|(?!oct|sept)[a-z]{1,3}t)\b)?(?: ?[+-]\d\d?:?(?:\d\d)?)?"
+)
 _NUMBER = re.compile(r"(\d+)(?:[.,]\d*)?")
 
 
@@ -135,22 +139,17 @@ def _counted_from_zero(digits: str) -> date | None:
 
 
 def _with_month_name(text: str) -> date | None:
-    if not any(map(_ENGLISH.month, re.findall("[a-z]+", text))):
+    text = _CLOCK.sub(" ", text).strip(" :")
+    # From other numbers than a day and a year, dateutil would make up a time or a day.
+    digits = sorted(map(len, re.findall(r"\d+", text)))
+    if digits not in ([1, 2], [2, 2], [1, 4], [2, 4]) or not any(
+        map(_ENGLISH.month, re.findall("[a-z]+", text))
+    ):
         return None
     try:
-        # dateutil fills what is missing from a default, so two defaults agree only on a whole date.
-        one, other = (
-            parser.parse(text.upper(), _ENGLISH, default=default, ignoretz=True).date()
-            for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
-        )
+        return parser.parse(text, _ENGLISH, default=datetime.min, ignoretz=True).date()
     except (ValueError, ArithmeticError):
         return None
-    return one if one == other and not _lacks_day(text, one) else None
-
-
-def _lacks_day(text: str, day: date) -> bool:
-    """From "Monday, August 2019", dateutil takes the first Monday after either default."""
-    return day.day not in map(int, re.findall(r"\d+", text))
 
 
 def _is_plausible(day: date) -> bool:

@@ -9,6 +9,7 @@ from ...constants import MAX_LINE_CHARACTERS
 from ...data.checks import has_shape
 from ...data.fields import Mark, fields_of
 from ...data.records import Record, are_our_incidents, meta_with
+from ...data.value_checks import day_of
 from ...errors import RpeeError, located
 from ...files.reading import TextFile
 from ...formats.detection import evident_format, needs_converting
@@ -99,7 +100,12 @@ def _record(raw: dict[str, Any], columns: Columns, options: InputOptions) -> dic
         is_ours = (
             are_our_incidents(value, raw.get("events")) if own == "incidents" else has_shape(value, field)
         )
-        if own in record or is_about_other_text or not (is_slip or is_ours):
+        if own == "published" and isinstance(value, str) and value == day_of(value):
+            record[own] = value
+            # In a record that rpee wrote, `meta` has the input's own field already.
+            if not (isinstance(raw.get("meta"), dict) and key in raw["meta"]):
+                others[key] = value
+        elif own in record or is_about_other_text or not (is_slip or is_ours):
             others[key] = plain(value)
         elif options.labels or Mark.LABEL not in fields[own].notes:
             record[own] = plain(value) if own == "meta" else value

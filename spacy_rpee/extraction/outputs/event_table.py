@@ -59,7 +59,15 @@ class EventTable(Table):
         shared = self._document_cells(record)
         for number, event in enumerate(record.get("events", []), 1):
             trigger, sentence = event["trigger"], sentences.around(event["trigger"])
-            cells = number, event["type"], trigger["text"], *offsets(trigger), event.get("score"), None, sentence
+            cells = (
+                number,
+                event["type"],
+                trigger["text"],
+                *offsets(trigger),
+                event.get("score"),
+                None,
+                sentence,
+            )
             row = shared | dict(zip(_EVENT_COLUMNS, cells, strict=True))
             for name, value in respelled(event.get("attributes", {})).items():
                 if name in self._attributes:

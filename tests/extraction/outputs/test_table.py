@@ -3,7 +3,9 @@ import spacy
 
 from spacy_rpee import RpeeError, from_record, to_rows
 from spacy_rpee.extraction.inputs.survey import Survey
-from spacy_rpee.extraction.outputs.table import SENTENCE_REACH, Table
+from spacy_rpee.extraction.outputs.columns import SENTENCE_REACH
+from spacy_rpee.extraction.outputs.table import table_of
+from spacy_rpee.extraction.running import Result
 from tests.support import TEXTS
 
 TEXT = "it rained. then Ann and Bo bought hats. we bought."
@@ -85,7 +87,7 @@ def test_an_endless_sentence_is_cut_around_the_trigger(rules):
 def test_a_role_without_a_column_is_not_lost_in_silence(rules):
     record = {"text": "Ann bought", "events": rules("Ann bought")._.events}
     with pytest.raises(RpeeError, match="'Buyer'.*--rows arguments"):
-        list(Table("events", [], Survey(), {}).rows_of(record, [0]))
+        list(table_of("events", [], Survey(), {}).rows_of(Result(record, [0])))
 
 
 def test_wrong_calls():
