@@ -109,14 +109,26 @@ def make_witness(nlp, name):
     return witness
 
 
+@Language.component("extraction_test_counter", assigns=["doc._.incidents"])
+def count_all_events(doc):
+    """Each event is an incident, on the day of publication. Its count is that of the doc's events."""
+    doc._.events = events = [{**event, "cluster": f"i{n}"} for n, event in enumerate(doc._.events)]
+    values = {"count": len(events), "date": doc._.published}
+    doc._.incidents = [{"id": event["cluster"], "type": event["type"], **values} for event in events]
+    return doc
+
+
 @pytest.fixture(scope="package")
 def models(tiny, tmp_path_factory):
-    """Folders of a real pipeline that knows `LEARNT`: with attributes, without, and with a rule for them."""
+    """Folders of a real pipeline that knows `LEARNT`: with or without attributes, and with rules added."""
     folder = tmp_path_factory.mktemp("models")
     nlp = initialized(tiny, heads=ALL_HEADS[1:], records=LEARNT, lang="xx")  # whose tokenizer loads fastest
     fit(nlp, 80, records=LEARNT)
     nlp.add_pipe("extraction_test_witness")
     nlp.to_disk(folder / "judging")
+    nlp.add_pipe("extraction_test_counter")
+    nlp.to_disk(folder / "counting")
+    nlp.remove_pipe("extraction_test_counter")
     nlp.remove_pipe("rpee_attributes")
     nlp.to_disk(folder / "plain")
     nlp.add_pipe("extraction_test_judge")

@@ -200,12 +200,12 @@ def test_a_full_disk_names_the_output(extract, save, monkeypatch, name, in_journ
     resource = pytest.importorskip("resource")
     save("a.txt", "Ann bought hats. " * 100)
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    extract("a.txt", "--to", name, "-o", "out")
+    extract("a.txt", "--to", name, "-o", "out", model="counting")
     former = {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
     resource.setrlimit(resource.RLIMIT_FSIZE, (500, before[1]))
     try:
         with pytest.raises(RpeeError, match="out: there is no room"):
-            extract("a.txt", "--to", name, "-o", "out")
+            extract("a.txt", "--to", name, "-o", "out", model="counting")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")} == former

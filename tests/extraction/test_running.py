@@ -51,7 +51,7 @@ def test_labels_are_dropped_and_segments_kept(rules):
 def test_a_document_that_the_pipeline_fails_on_costs_no_other(rules):
     notes = Notes()
     results = run_pipeline(rules, documents(["Ann bought", "CRASH", "Bo bought"]), notes)
-    assert [(record["id"], len(record["events"])) for _, (record, _) in results] == [(0, 1), (2, 1)]
+    assert [(record["id"], len(record["events"])) for _, (record, *_) in results] == [(0, 1), (2, 1)]
     assert notes.kept == ["Skipped line 1: the pipeline failed on it (RuntimeError: out of order)."]
     with pytest.raises(RpeeError, match="every document"):
         list(run_pipeline(rules, documents(["CRASH"]), Notes()))

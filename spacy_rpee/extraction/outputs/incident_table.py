@@ -14,12 +14,15 @@ from ..running import Result
 from .columns import BETWEEN_FILLERS, Row, Sentences, Table
 
 MOST_EVIDENCE_SENTENCES = 20
-_TOLLS = {"die": "killed", "injure": "injured"}  # by the last word of the type
+_TOLLS = {  # by the last word of the type
+    **dict.fromkeys(("die", "death", "deaths", "fatality"), "killed"),
+    **dict.fromkeys(("injure", "injury", "injuries"), "injured"),
+}
 _COLUMNS: dict[str, type] = {
     **dict.fromkeys(("incident", "type", REALIS), str),
     "main": bool,
     **dict.fromkeys(("date", "date_from", "date_to"), date),
-    **dict.fromkeys(("date_precision", "place", "country"), str),
+    **dict.fromkeys(("date_precision", "place", "place_level", "country"), str),
     **dict.fromkeys(("latitude", "longitude"), float),
     **{"killed": int, "killed_bound": str, "injured": int, "injured_bound": str},
     **{"count": int, "bound": str, "cause": str, "mentions": int, "score": float, "triggers": str},
@@ -67,6 +70,7 @@ class IncidentTable(Table):
             **{key: incident.get(key) for key in ("type", REALIS, "count", "bound")},
             **(_date_cells(incident["date"]) if "date" in incident else {}),
             "place": location.get("name"),
+            "place_level": location.get("level"),
             **{key: location.get(key) for key in ("country", "latitude", "longitude")},
             "mentions": len(events),
             "score": max((event["score"] for event in events if "score" in event), default=None),

@@ -63,7 +63,7 @@ def files():
 
 @pytest.mark.parametrize("name", OUTPUT_FORMATS)
 def test_a_resumed_run_equals_an_unbroken_one(extract, interrupt, seen, models, name, tmp_path_factory):
-    command = "a.csv", "--to", name, "-o", "out", "--actual-only", "-m", str(models / "judging")
+    command = "a.csv", "--to", name, "-o", "out", "--actual-only", "-m", str(models / "counting")
     unbroken, expected = extract(*command, "--resume"), files()
     Path("out").rename(tmp_path_factory.mktemp("unbroken") / "out")
     interrupt(*command, after=1)

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 import spacy
-from spacy.language import Language
 
 import spacy_rpee
 from spacy_rpee import RpeeError, from_record, to_rows
@@ -58,7 +57,13 @@ RECORD = {
             "realis": "actual",
             "main": True,
             "date": "2019-08-03",
-            "location": {"name": "Lima", "country": "PE", "latitude": -12.04, "longitude": -77.03},
+            "location": {
+                "level": "town",
+                "name": "Lima",
+                "country": "PE",
+                "latitude": -12.04,
+                "longitude": -77.03,
+            },
             "roles": {"Attacker": ["=Front"], "Place": ["Lima"]},
             "evidence": {"date": "Saturday", "location": "Lima"},
         },
@@ -90,6 +95,7 @@ def test_an_attack_has_its_highest_actual_toll_and_the_words_behind_each_value(w
         **dict.fromkeys(("date", "date_from", "date_to"), date(2019, 8, 3)),
         **{
             "date_precision": "day",
+            "place_level": "town",
             "place": "Lima",
             "country": "PE",
             "latitude": -12.04,
@@ -174,19 +180,7 @@ def test_without_incidents_there_is_an_error_before_any_work(extract, save, seen
         to_rows(rules("Ann bought"), rows="incidents")
 
 
-@Language.component("extraction_test_counter", assigns=["doc._.incidents"])
-def count_all_events(doc):
-    """Each event is an incident, on the day of publication. Its count is that of the doc's events."""
-    doc._.events = events = [{**event, "cluster": f"i{n}"} for n, event in enumerate(doc._.events)]
-    values = {"count": len(events), "date": doc._.published}
-    doc._.incidents = [{"id": event["cluster"], "type": event["type"], **values} for event in events]
-    return doc
-
-
-def test_a_pipeline_sees_the_date_and_all_types_also_in_a_resumed_run(models, extract, save, small_batches):
-    nlp = spacy.load(models / "judging")
-    nlp.add_pipe("extraction_test_counter")
-    nlp.to_disk(models / "counting")
+def test_a_pipeline_sees_the_date_and_all_types_also_in_a_resumed_run(extract, save, small_batches):
     rows = "Ann bought hats. He got life.,05/08/2019\nHi,\nCRASH,25/08/2019\n"
     command = [save("a.csv", f"text,Date\n{rows}"), "--types", "Trial", "-o", "b.out", "--resume"]
     with pytest.MonkeyPatch.context() as patch:
