@@ -14,7 +14,7 @@ _KIND = "(?:{}) ".format("|".join(words.ADMINISTRATIVE | words.TOWNS | {"area", 
 _DESCRIBED = rf"(?:[\w-]+ ){{0,3}}{_KIND}"
 # Each matches the words between two names.
 _LIES_IN = re.compile(
-    rf"(?:{_KIND})?(?:, |\( |(?:, (?:(?:an?|the) {_DESCRIBED})?)?(?:in|near) |(?:, (?:an?|the) {_DESCRIBED})?of )"
+    rf"(?:{_KIND})?(?:, |\( |(?:, (?:(?:an?|the) {_DESCRIBED})?)?(?:in|near|close to) |(?:, (?:an?|the) {_DESCRIBED})?of )"
     rf"{_SIDE}(?:{_KIND}of )?"
 )
 _LIES_NEAR = re.compile(
@@ -63,7 +63,8 @@ def find_containers(mentions: Sequence[Mention], article: Article) -> None:
                 is_sure = gap == ", " and is_closed
             else:
                 is_sure = gap != ", " or is_closed or not first.candidates
-            if not (is_list and first.is_prominent):
+            is_apart = is_list or (gap == ", " and second.may_be_country and not is_closed)
+            if not (is_apart and first.is_prominent):
                 _put_inside(first, second, is_sure=is_sure and not is_list)
         elif _LIES_NEAR.fullmatch(gap) and not first.is_prominent and not second.may_be_country:
             _put_inside(first, second, is_sure=True, reach_km=_JOURNEY_KM)

@@ -24,6 +24,7 @@ _JOINERS = words.PARTICLES | {
     "administered",
     "controlled",
 }
+_MIN_POPULATION_IN_A_NAME = 20_000  # "Preston Crown Court" is in Preston, and "Wall Street" is not in Wall
 _BEFORE_THINGS = ("the", "a", "an", "in", "at")
 _MAY_LEAD_TO_PLACE = words.AT | words.TO_OR_FROM | {"between", "reached", "hit", "struck"}
 
@@ -63,7 +64,8 @@ class _Finder:
         if not mention.candidates or mention.key in self.surnames:
             return False
         if mention.is_modifier:
-            return self.wording.at(mention.words.stop) in words.INSTITUTIONS
+            is_large = any(place.population >= _MIN_POPULATION_IN_A_NAME for place in mention.candidates)
+            return is_large and self.wording.at(mention.words.stop) in words.INSTITUTIONS
         return mention.lead_in in _MAY_LEAD_TO_PLACE and self.wording.stands_alone(mention)
 
     def _is_address(self, mention: Mention, following: Mention) -> bool:
@@ -73,7 +75,7 @@ class _Finder:
             return False
         if any(outer.holds(inner) for outer in following.candidates for inner in mention.candidates):
             return mention.key not in self.surnames and (gap == [","] or mention.lead_in in words.AT)
-        is_region = any(place.level != "town" for place in following.candidates)
+        is_region = any(place.level != "town" for place in following.plain_candidates)
         is_at = mention.lead_in in ("in", "near", "outside") or (mention.lead_in == "at" and gap == [","])
         return is_region and is_at and self.wording.stands_alone(mention)
 
@@ -119,7 +121,11 @@ class _Finder:
     def _as_part(self, mention: Mention, run: range) -> Mention | None:
         """A place is kept in "Glasgow Airport" and "Israel-Gaza", but not in "Paris Hilton" or "Java Sea"."""
         rest = self.article.lower[mention.words.stop : run.stop]
-        if rest[0] in words.LANDFORMS and len(rest) == 1:
+        if (
+            rest[0] in words.LANDFORMS
+            and len(rest) == 1
+            and not (mention.may_be_country and rest == ["islands"])
+        ):
             return None
         if rest[0] == "-" and mention.is_prominent:
             return mention
@@ -145,6 +151,9 @@ class _Finder:
     def _longest_known(self, first: int, stop: int) -> Mention | None:
         ends = [first + 1]
         for later in range(first + 1, min(stop, first + MAX_NAME_WORDS)):
+            if self.article.lower[later] in words.LANDFORMS and self.article.words[later].islower():
+                ends.append(later + 1)  # "the Gaza strip"
+                break
             is_joiner = self.article.lower[later] in _JOINERS
             if not (is_joiner or self.wording.is_capitalised(later)) or not self.wording.adjoins(later):
                 break
@@ -192,7 +201,9 @@ class _Finder:
         if not places:
             return None
         kind = wording.kind_before(span.start) or wording.kind_in_apposition(span.stop)
-        if after in words.SETTLEMENTS and wording.at(span.stop + 1) != "of":
+        # "Kano city" names the town, unlike "a Texas town" and "the Nigerian town of".
+        is_wide = any(place.level != "town" and place.is_famous for place in places)
+        if after in words.SETTLEMENTS and wording.at(span.stop + 1) != "of" and not is_wide:
             kind = after
         is_own = after == "city" or (places[0].level == "area" and after in words.LANDFORMS)
         if is_own and wording.is_capitalised(span.stop):
@@ -212,30 +223,32 @@ class _Finder:
         lower = wording.lower[run.start : run.stop]
         if not lower or words.INSTITUTIONS.intersection(lower) or not wording.is_name(run[-1]):
             return None
-        is_landform = len(run) > 1 and (lower[-1] in words.LANDFORMS or lower[0] in words.LANDFORMS)
-        if not is_landform and (all(map(wording.is_hardly_place, run)) or self._ends_in_known(run)):
+        if wording.text(run).isupper() and not (is_caseless or run.start in wording.dateline):
             return None
-        own = lower[0] if lower[0] in words.LANDFORMS else lower[-1]
+        leads = lower[0] in words.LANDFORMS and (len(run) == 2 or lower[1:2] == ["of"])
+        is_landform = len(run) > 1 and (leads or lower[-1] in words.LANDFORMS)
+        if not is_landform and (all(map(wording.is_hardly_place, run)) or self._hides_known(run)):
+            return None
+        own = lower[0] if leads else lower[-1]
         after = "" if wording.runs_on(run.stop) else wording.at(run.stop)
         if after in words.TOWNS and wording.at(run.start - 1) not in words.AT | words.TO_OR_FROM:
             after = ""  # "a Kurdish village"
         kinds = own, after, wording.kind_before(run.start), wording.kind_in_apposition(run.stop)
+        if len(run) > 1:
+            self.surnames.add(key_of(lower[-1]))
         # "Yeonpyeong Island" and "the island of Yeonpyeong" get one key.
         name = run[:-1] if len(run) > 1 and lower[-1] in KINDS - words.WATERS else run
         return self._mention(
             run, key_of(wording.text(name)), (), next((one for one in kinds if one in KINDS), "")
         )
 
-    def _ends_in_known(self, run: range) -> bool:
-        """As "North London" and "Missing New York City" do."""
+    def _hides_known(self, run: range) -> bool:
+        """As "North London", "Former US President" and "Missing New York City" do."""
         rest = run[2:] if self.wording.at(run.start + 1) == "-" else run[1:]
-        if not rest:
-            return False
-        first = self.wording.at(run.start)
-        if first in words.COMPASS and self.wording.at(rest.start) in words.COMPASS:
-            return True
-        mention = self._known(rest)
-        return mention is not None and (first in words.COMPASS or _is_no_surname(mention))
+        if rest and self.wording.at(run.start) in words.COMPASS:
+            return self.wording.at(rest.start) in words.COMPASS or self._known(rest) is not None
+        inner = (self._longest_known(word, run.stop) for word in rest if self.wording.is_name(word))
+        return any(map(_is_no_surname, filter(None, inner)))
 
     def _mention(self, span: range, key: bytes, candidates: tuple[Place, ...], kind: str = "") -> Mention:
         return Mention(span, *self.article.offsets(span), key, candidates, kind)

@@ -100,7 +100,8 @@ class Gazetteer:
             key_of(name): [Place("area", country)] for country, names in words.AREAS.items() for name in names
         }
         self._fixed |= self._by_table(words.REGION_NAMES, self._regions)
-        self._fixed |= self._by_table(words.TOWN_NAMES, self._towns)
+        for key, towns in self._by_table(words.TOWN_NAMES, self._towns).items():
+            self._fixed[key] = [*self._fixed.get(key, ()), *towns]
         #: The regions that "Calif." or "TX" may stand for.
         self.abbreviations = self._by_table(words.ABBREVIATIONS | self._postal_codes, self._regions)
         self.named = lru_cache(maxsize=10_000)(self._named)
@@ -115,7 +116,9 @@ class Gazetteer:
         if key in self._fixed:
             return tuple(self._fixed[key])
         countries = [self.countries[code] for code in self._country_codes.get(key, ())]
-        return (*countries, *self._regions(key), *self._towns(key))
+        # Americans never leave out the word "County".
+        regions = [one for one in self._regions(key) if (one.level, one.country) != ("county", "US")]
+        return (*countries, *regions, *self._towns(key))
 
     def _towns(self, key: bytes) -> list[Place]:
         towns = [self._town(row, key) for row in self._town_rows[key]]

@@ -52,9 +52,8 @@ def _fit_for_kind(mention: Mention) -> tuple[Place, ...]:
         return mention.candidates
     limit = _MAX_VILLAGE_POPULATION if mention.kind in words.VILLAGES else math.inf
     towns = tuple(one for one in mention.candidates if one.level == "town" and one.population < limit)
-    # "A Texas town" does not name the town.
-    is_wider = any(one.level != "town" and one.is_famous for one in mention.candidates)
-    return mention.candidates if is_wider and not any(town.is_famous for town in towns) else towns
+    # Some cities, such as Gaza, are better known as a region.
+    return towns or (mention.candidates if mention.kind == "city" else ())
 
 
 def _share_senses(mentions: Sequence[Mention]) -> None:

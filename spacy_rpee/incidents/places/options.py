@@ -133,8 +133,9 @@ class PlaceOptions:
         twins = [
             other
             for other in self._neighbours(incident)
-            if other.realis == incident.realis
+            if self.inner[other]
             and (other.values.get("date") == day if day else other.type == incident.type)
+            and other.realis == incident.realis
         ]
         groups = {
             "own": [incident],
@@ -174,7 +175,7 @@ class PlaceOptions:
         if _start(incident) < PLACE_CONTEXT_CHARACTERS:
             yield from ((mention, "early") for mention in self.mentions[:3])
         for other in self._neighbours(incident):
-            if _family(other) == _family(incident):
+            if self.inner[other] and _family(other) == _family(incident):
                 yield from ((mention, f"place of another {_family(other)}") for mention in self.inner[other])
         for sentences, _, mention in nearby:
             if sentences:

@@ -14,6 +14,7 @@ _NO_PLACES = NO_NAMES | KINDS | words.HARDLY_PLACES | words.COMPASS | words.INST
 _BEFORE_NAMES = words.COMPASS | {"the", "-", "rural", "neighbouring", "neighboring", "nearby", "occupied"}
 _EDGES = words.COMPASS | {"outskirts", "coast", "out", "parts", "streets", "centre", "center"}
 _VAGUE_KINDS = ("", "area", "department", "division", "community", "capital", "port", "settlement", "resort")
+_VAGUE_KINDS += ("channel", "strip")
 _PLACE_ROLES = ("place", "destination", "origin", "location")
 _POSSESSIVES = ("'s", "’s")
 
@@ -145,8 +146,6 @@ class Wording:
     def _shows_unknown(self, mention: Mention) -> bool:
         if mention.words.start not in self.in_place_role:
             return self._is_area(mention)
-        if self.text(mention.words).isupper() and not self.article.text.isupper():
-            return False
         following = mention.words.stop
         is_adjective = following in self.in_place_role and self.at(following).isalpha()
         is_adjective &= self.at(following) not in NO_NAMES

@@ -23,7 +23,7 @@ TOWNS = SETTLEMENTS | _words(
 WATERS = _words("ocean sea gulf strait straits channel")
 LANDFORMS = WATERS | _words(
     "island islands isle isles peninsula valley mountains hills desert river lake bay delta coast heights "
-    "mount volcano atoll cay gorge"
+    "mount volcano atoll cay gorge strip"
 )
 #: A name with one of these is a building, a road or a body. It is no town, though it may begin with one.
 INSTITUTIONS = _words(
@@ -86,7 +86,8 @@ DEMONYMS = _table(
 )
 #: A country, its region's name in the gazetteer, and the names in the news.
 REGION_NAMES = _table(
-    """PS Gaza Strip: Gaza; AU New South Wales: NSW; CA Quebec: Quebec;
+    """US New York: New York;
+    PS Gaza Strip: Gaza; AU New South Wales: NSW; CA Quebec: Quebec;
     CA Newfoundland and Labrador: Newfoundland; IQ Salah ad Din: Salahuddin, Saladin, Salaheddin;
     IQ Nineveh: Ninawa, Ninevah; IQ Babil: Babylon; PK Balochistan: Baluchistan;
     PK Khyber Pakhtunkhwa: North-West Frontier, NWFP; AF Oruzgan: Uruzgan; IN Odisha: Orissa;
@@ -99,7 +100,8 @@ REGION_NAMES = _table(
 TOWN_NAMES = _table(
     """US New York City: New York, NYC; US Washington: Washington DC, DC;
     US Los Angeles: LA; PS Gaza: Gaza City;
-    CA Québec: Quebec City; IN Mumbai: Bombay; IN Chennai: Madras; VN Ho Chi Minh City: Saigon"""
+    CA Québec: Quebec City; IN Mumbai: Bombay;
+    YE Al Ḩudaydah: Hodeidah, Hodeida; IN Chennai: Madras; VN Ho Chi Minh City: Saigon"""
 )
 #: These stand for a region only after a town and a comma, as do the postal codes of the United States.
 ABBREVIATIONS = _table(
@@ -118,7 +120,8 @@ AREAS = _table(
     Middle East,
     Caribbean, Mediterranean, Atlantic, Pacific, Arctic, Sahel, Sahara, Balkans, Caucasus, Scandinavia, Alps,
     Himalayas, Andes, Horn of Africa, Kashmir, Borneo, New Guinea, Korean Peninsula, Soviet Union, Yugoslavia,
-    European Union, Golan Heights, Red Sea, Black Sea, North Sea; RU: Siberia; UA: Donbas, Donbass;
+    European Union, Golan Heights, Red Sea, Black Sea, North Sea,
+    English Channel; RU: Siberia; UA: Donbas, Donbass;
     SO: Somaliland, Puntland; US: New England, Midwest, Silicon Valley; PK: Waziristan, Swat;
     PH: Mindanao, Luzon; JP: Honshu, Kyushu; NG: Niger Delta; ES: Canary Islands; GB: Midlands,
     West Midlands, Yorkshire, West Yorkshire, South Yorkshire, Greater Manchester, Merseyside, Berkshire,
