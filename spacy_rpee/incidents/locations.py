@@ -28,11 +28,13 @@ class Locations(Kind):
         return offered or {(wanted.get("name"), wanted.get("country"))}
 
     def default(self, choice: Choice) -> Option | None:
-        """The one place, past any that hold it, that its own arguments name, or else its cause's."""
+        """The one place, past any that hold it, that it or else its cause names. The news has the dateline's."""
         for whose in ("own", "cause"):
             if named := [one for one in choice.options if f"{whose} place, innermost" in one.features]:
                 return named[0] if len(named) == 1 else None
-        return None
+        is_news = choice.subject.is_main or (choice.subject.cause and choice.subject.cause.is_main)
+        scenes = (one for one in choice.options if "scene place, innermost" in one.features)
+        return next((one for one in scenes if is_news and one.source[1].in_dateline), None)
 
     def apply(self, article: Article, choice: Choice, option: Option) -> None:
         spot, mention = option.source

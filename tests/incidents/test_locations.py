@@ -249,3 +249,26 @@ def test_any_jumble_of_words_gives_places_in_order():
         assert len(answered(made)) == len(made.incidents)
         total += len(bounds)
     assert total > 30
+
+
+@pytest.mark.parametrize(
+    ("opening", "name"),
+    [
+        ("KANO, Nigeria (Reuters) - A bomb killed two people at a market.", "Kano"),
+        ("KANO (Reuters) - A bomb killed two people, Nigerian police said.", "Kano"),
+        ("BEIRUT (Reuters) - A bomb killed two Syrian soldiers.", None),
+        ("ABUJA (Reuters) - A bomb killed two people. It was the third in northern Nigeria.", None),
+    ],
+)
+def test_a_dateline_places_the_news_unless_it_is_only_the_reporters_desk(opening, name):
+    made = article(opening + " There was a war long ago.", ("bomb", {}), ("war", {}))
+    made.incidents[0].is_main = True
+    news, background = answered(made)
+    assert news.get("location", {}).get("name") == name
+    assert background == {}
+
+
+def test_an_idle_dateline_still_tells_namesakes_apart():
+    text = "PARIS, Texas (AP) - A storm hit a farm in Oklahoma. A second struck in Paris."
+    (values,) = answered(article(text, ("struck", {"Place": "in Paris"})))
+    assert values["location"]["country"] == "US"

@@ -221,11 +221,11 @@ class _Finder:
             has_name = run.stop + 1 < stop and wording.is_name(run.stop + 1)
             run = range(run.start, wording.end_of_run(run.stop + 1, stop) if has_name else run.stop)
         lower = wording.lower[run.start : run.stop]
-        if not lower or words.INSTITUTIONS.intersection(lower) or not wording.is_name(run[-1]):
+        if not lower or words.INSTITUTIONS.intersection(lower) or lower[-1] == "war" or not wording.is_name(run[-1]):
             return None
         if wording.text(run).isupper() and not (is_caseless or run.start in wording.dateline):
             return None
-        leads = lower[0] in words.LANDFORMS and (len(run) == 2 or lower[1:2] == ["of"])
+        leads = lower[0] in ("mount", "lake", "river") or (lower[0] in words.LANDFORMS and "of" in lower)
         is_landform = len(run) > 1 and (leads or lower[-1] in words.LANDFORMS)
         if not is_landform and (all(map(wording.is_hardly_place, run)) or self._hides_known(run)):
             return None

@@ -42,8 +42,14 @@ def _where(incident: Incident) -> list[Any]:
     return roles["destination"] or roles["place"] or roles["location"]
 
 
+def _parties(incident: Incident) -> set[str]:
+    """The last word of each participant, by its name if that is known."""
+    arguments = (one for one in incident.arguments() if one["role"] not in ("Place", "Time"))
+    return {one.get("value", {}).get("name", one["text"]).rpartition(" ")[2].lower() for one in arguments}
+
+
 def _is_at(mention: Mention) -> bool:
-    return not mention.is_demonym and (mention.lead_in in words.AT or mention.in_dateline)
+    return not mention.is_demonym and mention.lead_in in words.AT
 
 
 def _innermost(mentions: Sequence[Mention]) -> list[Mention]:
@@ -51,10 +57,24 @@ def _innermost(mentions: Sequence[Mention]) -> list[Mention]:
     return [mention for mention in named if not any(mention.holds(other) for other in named)]
 
 
+def _without_idle_dateline(mentions: list[Mention], article: Article) -> list[Mention]:
+    """A dateline is only where the reporter sat, if the report opens with another place or country."""
+    dateline = [mention for mention in mentions if mention.in_dateline]
+    if not dateline:
+        return mentions
+    body = [mention for mention in mentions if not mention.in_dateline]
+    last = article.sentence_at(dateline[-1].end) + 1
+    opening = [mention for mention in body[:_OPENING_NAMES] if article.sentence_at(mention.start) <= last]
+    town = dateline[0]
+    is_elsewhere = any(_is_at(mention) and mention.key != town.key for mention in opening)
+    countries = {mention.country for mention in opening} - {None}
+    return body if is_elsewhere or (countries and town.country not in countries) else mentions
+
+
 class PlaceOptions:
     def __init__(self, article: Article, known: Gazetteer) -> None:
         self.article, self.known = article, known
-        self.mentions = places_in(article, known)
+        self.mentions = _without_idle_dateline(places_in(article, known), article)
         self.starts = [mention.start for mention in self.mentions]
         self.spots = {mention: spot_of(mention, article.text, known) for mention in self.mentions}
         self.values = {mention: identity(spot, mention) for mention, spot in self.spots.items()}
@@ -63,6 +83,7 @@ class PlaceOptions:
         self.numbers = {incident: number for number, incident in enumerate(article.incidents)}
         self.own = {incident: self._own_places(incident) for incident in article.incidents}
         self.inner = {incident: _innermost(own) for incident, own in self.own.items()}
+        self.parties = {incident: _parties(incident) for incident in article.incidents}
         self.owned = {mention for own in self.own.values() for mention in own}
         self.main = next((incident for incident in article.incidents if incident.is_main), None)
         self.opening = [
@@ -92,18 +113,30 @@ class PlaceOptions:
         traits: dict[Hashable, set[str]] = defaultdict(set)
         inner = _innermost(self.opening)
         for mention in self.opening:
-            where = "dateline" if mention.in_dateline else "opening"
-            # A dateline also counts as the opening, so that it is weighed though the training text had none.
-            traits[self.values[mention]] |= {where, f"opening inner={mention in inner} at={_is_at(mention)}"}
+            traits[self.values[mention]] |= {"opening", f"opening inner={mention in inner} at={_is_at(mention)}"}
         for mention in self.mentions:
             if _is_at(mention):
                 traits[self.values[mention]].add("somewhere at")
-            for outer in mention.containers:
+            for outer in filter(self.values.__contains__, mention.containers):
                 traits[self.values[outer]].add("somewhere a container")
+        for mention in inner:
+            for outer in self.opening:
+                if _is_at(mention) and outer.holds(mention):
+                    traits[self.values[outer]].add("holds a place of the opening")
+        for incident, named in self.inner.items():
+            for mention in named:
+                traits[self.values[mention]].add(f"some place of {incident.realis}")
+        for mention in self.mentions:
+            if mention.is_modifier:
+                traits[self.values[mention]].add(f"names a {self._body_named_by(mention)}")
         counts = Counter(self.values[mention] for mention in self.mentions if not mention.is_demonym)
         for value, count in counts.items():
             traits[value].add(f"count={step(count, (1, 2, 3, 6))}")
         return traits
+
+    def _body_named_by(self, mention: Mention) -> str:
+        rest = self.article.lower[mention.words.stop : mention.words.stop + 3]
+        return next((word for word in ("court", "police", "airport", "hospital") if word in rest), "thing")
 
     def _neighbours(self, incident: Incident) -> list[Incident]:
         number = self.numbers[incident]
@@ -175,6 +208,8 @@ class PlaceOptions:
         if _start(incident) < PLACE_CONTEXT_CHARACTERS:
             yield from ((mention, "early") for mention in self.mentions[:3])
         for other in self._neighbours(incident):
+            if self.inner[other] and not self.parties[other].isdisjoint(self.parties[incident]):
+                yield from ((mention, "place of another with its party") for mention in self.inner[other])
             if self.inner[other] and _family(other) == _family(incident):
                 yield from ((mention, f"place of another {_family(other)}") for mention in self.inner[other])
         for sentences, _, mention in nearby:
@@ -217,6 +252,10 @@ class PlaceOptions:
                 if rank == first_rank or rank == "scene":
                     features.add(f"{rank} {relation} first={rank == first_rank} {_family(incident)}")
                     features.add(f"{rank} {relation} first={rank == first_rank} {standing}")
+            features |= {f"{_family(incident)} {trait}" for trait in self.traits.get(value, ()) if trait[:5] == "names"}
+            if is_whole:
+                share = step(self.countries[spot.country or ""] / self.countries.total(), _SHARES[1::2])
+                features.add(f"share={share} {_family(incident)} first={first_rank in _RANKS[:4]}")
             features.add(f"{incident.type} whole={is_whole} own={first_rank == 'own'}")
             options.append(Option(value, sorted(features), [(mention.start, mention.end)], (spot, mention)))
         about = [*self._about(incident), standing, f"first rank={first_rank}"]
@@ -267,5 +306,6 @@ class PlaceOptions:
             f"position={step(position, (0, 1, 3, 6))}",
             f"where={bool(_where(incident))} named={bool(self.own[incident])}",
             f"time={bool(incident.arguments('Time'))} date={len(incident.values.get('date', ''))}",
+            f"shares a party with the news={bool(self.main and self.parties[self.main] & self.parties[incident])}",
             f"countries={step(len(self.countries), (1, 2, 3, 5))}",
         ]

@@ -112,8 +112,9 @@ class Wording:
 
     def read_cues(self, mention: Mention, is_caseless: bool) -> None:
         first = mention.words.start
-        mention.lead_in = self._lead_in(first)
         mention.in_dateline = first in self.dateline
+        # Reading a dateline as "in" lets a model weigh it, though its training text had none.
+        mention.lead_in = "in" if mention.in_dateline and first == self.dateline.start else self._lead_in(first)
         is_shown = self._shows_known(mention) if mention.candidates else self._shows_unknown(mention)
         if mention.kind not in _VAGUE_KINDS and (mention.candidates or not is_caseless):
             is_shown |= (
