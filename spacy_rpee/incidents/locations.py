@@ -28,7 +28,7 @@ class Locations(Kind):
         return offered or {(wanted.get("name"), wanted.get("country"))}
 
     def default(self, choice: Choice) -> Option | None:
-        """The one place, past any that hold it, that it or else its cause names. The news has the dateline's."""
+        """The one innermost place that it or else its cause names. The news may have the dateline's."""
         for whose in ("own", "cause"):
             if named := [one for one in choice.options if f"{whose} place, innermost" in one.features]:
                 return named[0] if len(named) == 1 else None

@@ -23,15 +23,9 @@ def judge_date(given: str, wanted: str) -> str:
 def judge_location(given: Mapping[str, Any], wanted: Mapping[str, Any]) -> str:
     """A location with no name is its country. Where the gold has no country, the name decides."""
     country = wanted.get("country")
-    if country and given.get("country") != country:
-        return WRONG
-    ours, theirs = (
-        {"name": one["name"].split(",")[0] if "name" in one else None, "country": country}
-        for one in (given, wanted)
-    )
-    if any(theirs.values()) and same_location(ours, theirs):
+    if same_location(given, wanted):
         return RIGHT
-    return "same_country" if country else WRONG
+    return "same_country" if country and given.get("country") == country else WRONG
 
 
 def judge_name(given: str, wanted: str) -> str:

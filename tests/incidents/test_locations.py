@@ -94,6 +94,9 @@ def marked(text):
         ("Floods hit [Sao Paulo].", "town", "BR", -23.5, -46.6),
         ("Floods hit [Łódź].", "town", "PL", 51.8, 19.5),
         ("Jets struck [Hodeidah].", "town", "YE", 14.8, 43.0),
+        ("Jets struck [Deir el-Zour].", "town", "SY", 35.3, 40.1),
+        ("Crowds marched in [Cologne].", "town", "DE", 50.9, 7.0),
+        ("Crowds marched in [Côte d'Ivoire].", "country", "CI", 8.0, -5.0),
         ("Jets struck [al-Raqqa].", "town", "SY", 36.0, 39.0),
         ("Jets struck the [Gaza strip].", "region", "PS", 31.4, 34.4),
         ("Gunmen struck in northern [Nigeria].", "country", "NG", 10.0, 8.0),
@@ -129,6 +132,7 @@ def test_a_name_gets_the_place_that_the_text_means(text, level, country, latitud
         ("Gunmen raided the village of [Lagos], Malian officials said in Bamako.", "ML"),
         ("A man was shot in [Springfield].", "US"),
         ("Storms hit [Georgia].", None),
+        ("A bomb went off in [Hyderabad].", None),
         ("A rig sank in the [Gulf of Mexico].", None),
         ("A Nigerian ship sank in the [Indian Ocean].", None),
     ],
@@ -194,13 +198,16 @@ def test_names_far_away_do_not_tell_namesakes_apart():
 
 def test_every_name_in_our_tables_is_in_the_gazetteer():
     known = gazetteer()
+    assert {unit.country for unit in known._units} | set(words.AREAS) == {"", *known.countries}
     for table, find in [
         (words.REGION_NAMES, known.named),
         (words.TOWN_NAMES, known.named),
         (words.ABBREVIATIONS, known.abbreviations.get),
     ]:
         for entry, names in table.items():
-            assert all(entry[:2] in {place.country for place in find(key_of(name))} for name in names), entry
+            for name in names:
+                own = {place.country for place in find(key_of(name)) if place.spelling == "own"}
+                assert entry[:2] in own, name
 
 
 def test_an_incident_gets_its_innermost_place_with_the_words_behind_it():

@@ -14,11 +14,12 @@ _KIND = "(?:{}) ".format("|".join(words.ADMINISTRATIVE | words.TOWNS | {"area", 
 _DESCRIBED = rf"(?:[\w-]+ ){{0,3}}{_KIND}"
 # Each matches the words between two names.
 _LIES_IN = re.compile(
-    rf"(?:{_KIND})?(?:, |\( |(?:, (?:(?:an?|the) {_DESCRIBED})?)?(?:in|near|close to) |(?:, (?:an?|the) {_DESCRIBED})?of )"
-    rf"{_SIDE}(?:{_KIND}of )?"
+    rf"(?:{_KIND})?(?:, |\( |(?:, (?:(?:an?|the) {_DESCRIBED})?)?(?:in|near|close to) "
+    rf"|(?:, (?:an?|the) {_DESCRIBED})?of ){_SIDE}(?:{_KIND}of )?"
 )
 _LIES_NEAR = re.compile(
-    rf".*\b(?:km|kilomet\w+|miles) (?:\( .* \) )?{_SIDE}(?:of|from) (?:the {_DESCRIBED}(?:of |, )?)?"
+    rf".*\b(?:km|kilomet\w+|miles) (?:\( .* \) )?{_SIDE}(?:of|from) "
+    rf"(?:the {_DESCRIBED}(?:of |, )?)?"
 )
 _OWNS = re.compile(rf"['’]s {_SIDE}(?:{_DESCRIBED}(?:of |, )?)?")
 _DESCRIBES = re.compile(rf"{_DESCRIBED}(?:of |, )?")

@@ -221,7 +221,12 @@ class _Finder:
             has_name = run.stop + 1 < stop and wording.is_name(run.stop + 1)
             run = range(run.start, wording.end_of_run(run.stop + 1, stop) if has_name else run.stop)
         lower = wording.lower[run.start : run.stop]
-        if not lower or words.INSTITUTIONS.intersection(lower) or lower[-1] == "war" or not wording.is_name(run[-1]):
+        if (
+            not lower
+            or words.INSTITUTIONS.intersection(lower)
+            or lower[-1] == "war"
+            or not wording.is_name(run[-1])
+        ):
             return None
         if wording.text(run).isupper() and not (is_caseless or run.start in wording.dateline):
             return None

@@ -113,12 +113,14 @@ class Gazetteer:
         if as_region:
             fixed = [place for place in self._fixed.get(key, ()) if place.level != "town"]
             return tuple(dict.fromkeys([*fixed, *self._regions(key), *self._regions_around(key)]))
-        if key in self._fixed:
-            return tuple(self._fixed[key])
+        fixed = self._fixed.get(key, [])
+        if any(place.level != "town" for place in fixed):
+            return tuple(fixed)
         countries = [self.countries[code] for code in self._country_codes.get(key, ())]
         # Americans never leave out the word "County".
         regions = [one for one in self._regions(key) if (one.level, one.country) != ("county", "US")]
-        return (*countries, *regions, *self._towns(key))
+        towns = [town for town in self._towns(key) if not any(town.is_by(one) for one in fixed)]
+        return (*countries, *fixed, *regions, *towns)
 
     def _towns(self, key: bytes) -> list[Place]:
         towns = [self._town(row, key) for row in self._town_rows[key]]

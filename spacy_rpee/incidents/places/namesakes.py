@@ -24,7 +24,7 @@ _COUNTRY_NAMED, _COUNTRY_ALONE = 0.7, 2.3  # the second grows with its share of 
 _VAST_COUNTRY, _VAST_KM2 = -0.7, 5_000_000  # to lie in the same one says less
 _REGION_NAMED, _REGION_IMPLIED = 1.7, 0.7
 _UNLISTED, _UNLISTED_VILLAGE = 2.3, 3.3  # the standing of a place that the gazetteer lacks
-_CLEAR_LEAD = 0.5
+_CLEAR_LEAD, _BLIND_LEAD = 0.5, 1.1  # the second where size alone speaks against a well-known namesake
 _MAX_VILLAGE_POPULATION = 100_000
 _PLAIN_SHARE = 0.65
 
@@ -142,10 +142,13 @@ class _Context:
             for place in plain
         }
         best = max(plain, key=scores.__getitem__)
+        is_blind = not any(votes[place.country] for place in plain)
+        abroad = [place for place in plain if place.is_famous and place.country != best.country]
         rivals = [
             place
             for place in plain
-            if scores[best] - scores[place] < _CLEAR_LEAD and not (best.holds(place) or place.is_by(best))
+            if scores[best] - scores[place] < (_BLIND_LEAD if is_blind and place in abroad else _CLEAR_LEAD)
+            and not (best.holds(place) or place.is_by(best))
         ]
         if mention.is_doubtful and not (votes[best.country] or best.level == "country"):
             return

@@ -113,7 +113,10 @@ class PlaceOptions:
         traits: dict[Hashable, set[str]] = defaultdict(set)
         inner = _innermost(self.opening)
         for mention in self.opening:
-            traits[self.values[mention]] |= {"opening", f"opening inner={mention in inner} at={_is_at(mention)}"}
+            traits[self.values[mention]] |= {
+                "opening",
+                f"opening inner={mention in inner} at={_is_at(mention)}",
+            }
         for mention in self.mentions:
             if _is_at(mention):
                 traits[self.values[mention]].add("somewhere at")
@@ -252,7 +255,9 @@ class PlaceOptions:
                 if rank == first_rank or rank == "scene":
                     features.add(f"{rank} {relation} first={rank == first_rank} {_family(incident)}")
                     features.add(f"{rank} {relation} first={rank == first_rank} {standing}")
-            features |= {f"{_family(incident)} {trait}" for trait in self.traits.get(value, ()) if trait[:5] == "names"}
+            features |= {
+                f"{_family(incident)} {trait}" for trait in self.traits.get(value, ()) if trait[:5] == "names"
+            }
             if is_whole:
                 share = step(self.countries[spot.country or ""] / self.countries.total(), _SHARES[1::2])
                 features.add(f"share={share} {_family(incident)} first={first_rank in _RANKS[:4]}")
@@ -306,6 +311,6 @@ class PlaceOptions:
             f"position={step(position, (0, 1, 3, 6))}",
             f"where={bool(_where(incident))} named={bool(self.own[incident])}",
             f"time={bool(incident.arguments('Time'))} date={len(incident.values.get('date', ''))}",
-            f"shares a party with the news={bool(self.main and self.parties[self.main] & self.parties[incident])}",
+            f"party in news={bool(self.main and self.parties[self.main] & self.parties[incident])}",
             f"countries={step(len(self.countries), (1, 2, 3, 5))}",
         ]

@@ -10,6 +10,7 @@ from .words import ADMINISTRATIVE
 # Unicode does not take these apart into a letter and an accent.
 _WHOLE_LETTERS = {"ł": "l", "ı": "i", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "æ": "ae", "œ": "oe", "þ": "th"}
 _ARTICLE = re.compile(rb"\n(?:the|a[ldnrstz]|ash)[ -]")
+_LINK = re.compile(rb"[ -](?:[ae][ldnrsz]|[ei])[ -]")  # "Deir ez-Zor", "Mazar-i-Sharif"
 _SAINT = re.compile(rb"\nst\.? ")
 _NOT_IN_KEYS = bytes(set(range(128)) - set(b"\n0123456789abcdefghijklmnopqrstuvwxyz"))
 _KINDS = "|".join(sorted(ADMINISTRATIVE))
@@ -26,7 +27,7 @@ def keys_of(names: Sequence[str]) -> list[bytes]:
     for letter, plain in _WHOLE_LETTERS.items():
         text = text.replace(letter, plain)
     letters = _SAINT.sub(b"\nsaint", _ARTICLE.sub(b"\n", text.encode("ascii", "ignore")))
-    return letters.translate(None, _NOT_IN_KEYS).split(b"\n")[1:]
+    return _LINK.sub(b"", letters).translate(None, _NOT_IN_KEYS).split(b"\n")[1:]
 
 
 @lru_cache(maxsize=10_000)

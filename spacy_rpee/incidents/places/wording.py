@@ -53,7 +53,7 @@ class Wording:
         return not self.has_capitals or (len(own) > 3 and not has_small)
 
     def is_capitalised(self, word: int) -> bool:
-        letter = self.words[word][0]
+        letter = self.words[word].removeprefix("d'").removeprefix("d’")[:1]  # "Côte d'Ivoire"
         return letter.isupper() or (letter.isalpha() and (not self.has_capitals or word in self.dateline))
 
     def is_name(self, word: int) -> bool:
@@ -114,7 +114,9 @@ class Wording:
         first = mention.words.start
         mention.in_dateline = first in self.dateline
         # Reading a dateline as "in" lets a model weigh it, though its training text had none.
-        mention.lead_in = "in" if mention.in_dateline and first == self.dateline.start else self._lead_in(first)
+        mention.lead_in = (
+            "in" if mention.in_dateline and first == self.dateline.start else self._lead_in(first)
+        )
         is_shown = self._shows_known(mention) if mention.candidates else self._shows_unknown(mention)
         if mention.kind not in _VAGUE_KINDS and (mention.candidates or not is_caseless):
             is_shown |= (

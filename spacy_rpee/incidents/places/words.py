@@ -32,7 +32,8 @@ INSTITUTIONS = _words(
     "club college commission committee company conference congress constabulary council court courthouse "
     "cup dam daily embassy facility festival fire force freeway games gardens government governor gov hall "
     "harbor harbour headquarters highway hospital hotel house infirmary institute interstate jail lane "
-    "high library magistrates mall marathon market mayor medical memorial metro metropolitan mine ministry mosque motorway "
+    "high library magistrates mall "
+    "marathon market mayor medical memorial metro metropolitan mine ministry mosque motorway "
     "museum national navy office olympics palace park parliament plant plaza police prison railway "
     "restaurant road route school senate sheriff square stadium station street summit temple terminal "
     "theater theatre tower tunnel underground university zoo"
@@ -90,7 +91,8 @@ REGION_NAMES = _table(
     PS Gaza Strip: Gaza; AU New South Wales: NSW; CA Quebec: Quebec;
     CA Newfoundland and Labrador: Newfoundland; IQ Salah ad Din: Salahuddin, Saladin, Salaheddin;
     IQ Nineveh: Ninawa, Ninevah; IQ Babil: Babylon; PK Balochistan: Baluchistan;
-    PK Khyber Pakhtunkhwa: North-West Frontier, NWFP; AF Oruzgan: Uruzgan; IN Odisha: Orissa;
+    PK Khyber Pakhtunkhwa: North-West Frontier, NWFP; AF Oruzgan: Uruzgan;
+    AF Maidan Wardak: Wardak; IN Odisha: Orissa;
     IN Jammu and Kashmir: Indian Kashmir, Indian-administered Kashmir, Indian-controlled Kashmir;
     PK Azad Kashmir: Pakistani Kashmir, Pakistan-administered Kashmir; ET Oromiya: Oromia;
     YE Hadramaout: Hadramawt, Hadhramaut, Hadramout; LB Béqaa: Bekaa, Bekaa Valley;
@@ -101,7 +103,8 @@ TOWN_NAMES = _table(
     """US New York City: New York, NYC; US Washington: Washington DC, DC;
     US Los Angeles: LA; PS Gaza: Gaza City;
     CA Québec: Quebec City; IN Mumbai: Bombay;
-    YE Al Ḩudaydah: Hodeidah, Hodeida; IN Chennai: Madras; VN Ho Chi Minh City: Saigon"""
+    YE Al Ḩudaydah: Hodeidah, Hodeida; IN Chennai: Madras; VN Ho Chi Minh City: Saigon; IN Kolkata: Calcutta;
+    DE Köln: Cologne; SA Makkah: Mecca; SY Tadmur: Palmyra; SY Ayn al Arab: Kobani"""
 )
 #: These stand for a region only after a town and a comma, as do the postal codes of the United States.
 ABBREVIATIONS = _table(
@@ -121,7 +124,7 @@ AREAS = _table(
     Caribbean, Mediterranean, Atlantic, Pacific, Arctic, Sahel, Sahara, Balkans, Caucasus, Scandinavia, Alps,
     Himalayas, Andes, Horn of Africa, Kashmir, Borneo, New Guinea, Korean Peninsula, Soviet Union, Yugoslavia,
     European Union, Golan Heights, Red Sea, Black Sea, North Sea,
-    English Channel; RU: Siberia; UA: Donbas, Donbass;
+    English Channel, Antarctica, Kurdistan, Nagorno-Karabakh; SY: Ghouta; RU: Siberia; UA: Donbas, Donbass;
     SO: Somaliland, Puntland; US: New England, Midwest, Silicon Valley; PK: Waziristan, Swat;
     PH: Mindanao, Luzon; JP: Honshu, Kyushu; NG: Niger Delta; ES: Canary Islands; GB: Midlands,
     West Midlands, Yorkshire, West Yorkshire, South Yorkshire, Greater Manchester, Merseyside, Berkshire,
