@@ -26,6 +26,8 @@ MAX_LINE_CHARACTERS = 64_000_000
 MAX_FILE_BYTES = 500_000_000  # of a file that is read whole
 MAX_NESTING = 100
 PLACE_CONTEXT_CHARACTERS = 20_000  # within which names tell of a namesake, or of where an incident was
+MAX_NAMES_BEFORE, MAX_NAMES_AFTER = 100, 50  # the mentions of names among which a pronoun's is sought
+MAX_NAMESAKES = 30  # the longer names with a word of its own that a name is compared with
 MAX_CONTEXT_SENTENCES = 5  # on either side of a trigger's own
 # A mention is compared with at most so many earlier ones of its type, at most so many sentences before it.
 MAX_EARLIER_MENTIONS, MAX_MERGING_SENTENCES = 20, 100

@@ -7,13 +7,16 @@ from .choices import Kind
 from .locations import Locations
 from .main_incident import MainIncident
 from .merging import Merging
+from .names.resolving import References, ShortNames
+from .participants.roles import Participants
 from .values.arguments import ArgumentValues
 from .values.incident_counts import Counts
 from .values.incident_dates import Dates
 
 #: These see mentions alone.
 BEFORE_MERGING: list[Kind] = [
-    # names
+    ShortNames(),
+    References(),
 ]
 
 #: These see incidents, each with its cause and effects, and which is the main one.
@@ -24,7 +27,7 @@ AFTER_MERGING: list[Kind] = [
     #
     Locations(),
     #
-    # participants
+    Participants(),
 ]
 
 

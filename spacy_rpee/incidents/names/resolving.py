@@ -1,0 +1,109 @@
+"""Two kinds of choice: the full name behind a short one, and the name behind a pronoun or a description."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Hashable, Iterator
+
+from ...constants import MAX_NAMES_AFTER, MAX_NAMES_BEFORE
+from ..article import Article
+from ..choices import Choice, Kind, Option, step
+from ..gold import Gold
+from .comparison import same_name, shortening
+from .finding import head_of
+from .geography import sort_of_place
+from .grouping import Named, named_in
+from .phrases import Phrase, phrases_in
+from .references import SURE, Reference
+from .terms import terms_of
+from .tracking import track_of
+
+
+class _Naming(Kind):
+    """Its subjects are phrases, and the source of an option is a `Named`."""
+
+    def right(self, choice: Choice, gold: Gold) -> Collection[Hashable] | None:
+        value = gold.value_of(choice.subject.uses[0][1])
+        if value is None or "name" not in value:
+            return None if value is None else ()
+        return {value["name"]} | {
+            one.value for one in choice.options if same_name(one.source.text, value["name"])
+        }
+
+    def default(self, choice: Choice) -> Option | None:
+        sure = [option for option in choice.options if SURE in option.features]
+        return sure[0] if len(sure) == 1 else None
+
+    def apply(self, article: Article, choice: Choice, option: Option) -> None:
+        named: Named = option.source
+        value = {"name": named.text, "start": named.fullest.start, "end": named.fullest.end}
+        for _, argument in choice.subject.uses:
+            argument.setdefault("value", {}).update(value, **({"kb_id": named.kb_id} if named.kb_id else {}))
+
+
+class ShortNames(_Naming):
+    name = "short_name"
+    precision = 0.9
+
+    def prepare(self, article: Article) -> None:
+        for phrase in phrases_in(article).values():
+            if phrase.name and (kb_id := named_in(article)[phrase.name].kb_id):
+                for _, argument in phrase.uses:
+                    argument.setdefault("value", {})["kb_id"] = kb_id
+
+    def choices(self, article: Article) -> Iterator[Choice]:
+        for phrase in phrases_in(article).values():
+            if phrase.name:
+                yield _short_name_choice(article, phrase)
+
+
+class References(_Naming):
+    name = "name"
+    precision = 0.88
+
+    def choices(self, article: Article) -> Iterator[Choice]:
+        for phrase in phrases_in(article).values():
+            if phrase.pronoun or phrase.head:
+                yield Reference(article, phrase).choice()
+
+
+def _short_name_choice(article: Article, phrase: Phrase) -> Choice:
+    assert phrase.name
+    keys, own, sightings = phrase.name.keys, named_in(article)[phrase.name], track_of(article).sightings
+    index = bisect_left(sightings, phrase.name.terms.start, key=lambda one: one.term)
+    before = sightings[max(index - MAX_NAMES_BEFORE, 0) : index][::-1]
+    near = dict.fromkeys(
+        [own, *(one.named for one in (*before, *sightings[index : index + MAX_NAMES_AFTER]))]
+    )
+    words = set(keys)
+    related = [
+        (named, how)
+        for named in near
+        if (named is own or len(keys) == 1 or not words.isdisjoint(named.fullest.keys))
+        and (how := shortening(keys, named.fullest.keys) or ("same" if named is own else ""))
+        and named.fullest.keys != keys
+    ]
+    if not related:
+        return Choice(phrase, ())
+    place = sort_of_place(article.text[phrase.name.start : phrase.name.end])
+    article_word = terms_of(article).before(phrase.name.terms.start, 1) == ["the"]
+    is_place = any(argument["role"] in ("Place", "Origin", "Destination") for _, argument in phrase.uses)
+    options = []
+    for rank, (named, how) in enumerate(related):
+        agreement = "?" if not own.gender or not named.gender else own.gender == named.gender
+        features = [
+            f"{how} joined={named is own}",
+            f"{how} {named.sort}",
+            f"{how} {named.family} for {own.family}",
+            f"{how} place={place}",
+            f"{how} in a place's role={is_place}",
+            f"{how} the={article_word},{named.often('the')}",
+            f"{how} more={step(len(named.fullest.keys) - len(keys))}",
+            f"{how} has head={head_of(named.fullest.keys) in keys}",
+            f"{how} ambiguous={own.is_ambiguous} rank={min(rank, 2)}",
+            f"earlier={named.fullest.start < phrase.name.start}",
+            f"tracked={named is sightings[index].named}",
+            f"gender={agreement}",
+            f"mentions={step(len(named.mentions))}",
+        ]
+        options.append(Option(named.text, features + [SURE] * (named is own), source=named))
+    shared = [f"options={min(len(options), 3)}", f"joined={own.fullest.keys != keys}"]
+    return Choice(phrase, options, [*shared, f"role={phrase.uses[0][1]['role']}"])
