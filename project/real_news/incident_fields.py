@@ -35,7 +35,7 @@ def _incident(text: str, mentions: Sequence[EventRecord], line: Mapping[str, Any
     roles: dict[str, list[SpanRecord]] = {}
     for argument in [*(one for event in mentions for one in event["arguments"]), *line.get("roles", ())]:
         if argument["role"] != "Time":
-            name = argument.get("value", argument)
+            name: Any = argument.get("value", argument)
             roles.setdefault(argument["role"], []).append(span_at(text, *offsets(name)))
     names = {one["value"]["name"] for event in mentions for one in event["arguments"] if "value" in one}
     place = line.get("place")

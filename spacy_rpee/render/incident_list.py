@@ -49,7 +49,7 @@ def value_in_words(value: Mapping[str, Any]) -> str:
         "amount" in value and f"{_number(value['amount'], value)} {value.get('currency', '')}".strip(),
         value.get("kb_id"),
     )
-    return " · ".join(filter(None, parts))
+    return " · ".join(part for part in parts if part)
 
 
 def _number(number: float, bounded: Mapping[str, Any]) -> str:
