@@ -111,7 +111,9 @@ def _orders_in(ds: Dataset, names: ColumnNames) -> DateOrders:
     at = names.find_date(schema.names, [True] * len(schema.names)) if schema else None
     if at is None or (isinstance(schema.types[at], pa.DataType) and pa.types.is_temporal(schema.types[at])):
         return DateOrders()
-    blocks = ds.select_columns([schema.names[at]]).iter_batches(batch_size=None, batch_format="pyarrow")
+    blocks: Iterable[pa.Table] = ds.select_columns([schema.names[at]]).iter_batches(
+        batch_size=None, batch_format="pyarrow"
+    )
     return orders_in((value for block in blocks for value in values_in(block.column(0))), schema.names[at])
 
 
