@@ -16,8 +16,8 @@ from ..nn.chooser import SPANS, Chooser, Options
 
 _CHOICES_AT_ONCE = 256
 _CHOICES_IN_A_STEP = 64
-_EPOCHS, _MIN_STEPS, _MAX_EPOCHS = 8, 300, 60
-_LEARN_RATE, _WEIGHT_DECAY = 0.01, 0.1
+_EPOCHS, _MIN_STEPS = 5, 120  # longer training makes it too sure of itself
+_LEARN_RATE, _WEIGHT_DECAY = 0.005, 0.1
 _NONE = 0x9E3779B1  # gives the features of a choice other hashes in its "none"
 
 
@@ -130,7 +130,7 @@ def fit(chooser: Chooser, asked: Sequence[Asked], *, seed: int = 0) -> None:
     for part in _parts([one for run in runs for one in run], _CHOICES_IN_A_STEP):
         options, _ = _options_of(part, chooser)
         lessons.append((options, _targets(part, options.grid)))
-    epochs = min(max(_EPOCHS, _MIN_STEPS // len(lessons)), _MAX_EPOCHS)
+    epochs = max(_EPOCHS, _MIN_STEPS // len(lessons))
     optimizer = torch.optim.AdamW(chooser.parameters(), _LEARN_RATE, weight_decay=_WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, epochs * len(lessons))
     chooser.train()

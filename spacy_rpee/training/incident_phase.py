@@ -28,7 +28,7 @@ from .evaluation import examples_of
 from .observer import Observer
 from .trainer import Trainer
 
-_GRID = (0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
+_GRID = (0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8)
 _MIN_ANSWERS = 30  # fewer on dev cannot justify a threshold
 _WITHOUT_HEADLINE = 3  # one article in so many is learnt without its headline, as users often have none
 _NO_SHARED_ENCODER = "rpee_incidents needs one shared rpee_encoder, which the presets fast and accurate have."
