@@ -30,7 +30,7 @@ from spacy_rpee.scoring.matching import Span, match, overlap
 from spacy_rpee.scoring.verdicts import RIGHT, WRONG, is_named, judge_date, judge_name, name_words_in
 
 ECB_TEST_TOPICS = range(36, 46)
-WIKIWARS_WORDS = 1200  # of each article's opening, to the end of a paragraph
+WIKIWARS_WORDS = 700  # of each article's opening, to the end of a paragraph
 INCIDENTS, CLEANER = "rpee_incidents", "rpee_cleaner"
 # Their last word may be an entity, but they do not stand for it.
 _NO_PARTICIPANTS = {"Crime", "Topic", "Sentence", "Time", "Position", "Money", "Law"}
