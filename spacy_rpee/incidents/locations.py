@@ -1,19 +1,19 @@
 """Where an incident happened: a choice among the places that the article names."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 
 from ..data.records import span_at
 from .article import Article
-from .choices import Choice, Kind, Option
+from .choices import Choice, Judged, Kind, Option
 from .gold import Gold
 from .places.comparison import same_location
 from .places.gazetteer import gazetteer
-from .places.options import PlaceOptions
+from .places.options import ONLY_PLACE, PlaceOptions
 
 
 class Locations(Kind):
     name = "location"
-    precision = 0.88
+    precision = 0.87
 
     def choices(self, article: Article) -> Iterable[Choice]:
         known = gazetteer() if article.lang == "en" and article.incidents else None
@@ -32,9 +32,19 @@ class Locations(Kind):
         for whose in ("own", "cause"):
             if named := [one for one in choice.options if f"{whose} place, innermost" in one.features]:
                 return named[0] if len(named) == 1 else None
-        is_news = choice.subject.is_main or (choice.subject.cause and choice.subject.cause.is_main)
+        incident = choice.subject
+        is_news = any(one.is_main for one in (incident, incident.cause, *incident.effects) if one)
         scenes = (one for one in choice.options if "scene place, innermost" in one.features)
-        return next((one for one in scenes if is_news and one.source[1].in_dateline), None)
+        is_here = is_news and incident.realis in (None, "actual") and not incident.arguments("Origin")
+        return next((one for one in scenes if is_here and one.source[1].in_dateline), None)
+
+    def settle(self, article: Article, judged: Sequence[Judged], threshold: float) -> None:
+        """Training text may hold no datelines or lone sentences, so the rule has the last word on those."""
+        super().settle(article, judged, threshold)
+        for choice, _ in judged:
+            option = None if "location" in choice.subject.values else self.default(choice)
+            if option and (option.source[1].in_dateline or ONLY_PLACE in option.features):
+                self.apply(article, choice, option)
 
     def apply(self, article: Article, choice: Choice, option: Option) -> None:
         spot, mention = option.source

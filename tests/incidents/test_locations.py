@@ -9,6 +9,7 @@ from spacy.tokens import Span
 from spacy_rpee import from_record
 from spacy_rpee.constants import PLACE_CONTEXT_CHARACTERS
 from spacy_rpee.incidents.article import article_of
+from spacy_rpee.incidents.choices import Judged
 from spacy_rpee.incidents.locations import Locations
 from spacy_rpee.incidents.places import gazetteer as gazetteers
 from spacy_rpee.incidents.places import words
@@ -279,3 +280,13 @@ def test_an_idle_dateline_still_tells_namesakes_apart():
     text = "PARIS, Texas (AP) - A storm hit a farm in Oklahoma. A second struck in Paris."
     (values,) = answered(article(text, ("struck", {"Place": "in Paris"})))
     assert values["location"]["country"] == "US"
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [("A bomb hit Kano, Nigeria.", ["Kano"]), ("A bomb hit Kano, Nigeria. Lagos was calm.", [])],
+)
+def test_an_unsure_model_is_overruled_only_where_no_other_place_is_named(text, names):
+    made, kind = article(text, ("hit", {"Place": "Kano, Nigeria"})), Locations()
+    kind.settle(made, [Judged(one, [0.1] * len(one.options)) for one in kind.choices(made)], 0.9)
+    assert [one.values["location"]["name"] for one in made.incidents if one.values] == names

@@ -15,6 +15,9 @@ from .mentions import Mention
 from .namesakes import places_in
 from .spots import Spot, country_spot, identity, spot_of
 
+#: The feature of a place beside which a short text names only those that hold it.
+ONLY_PLACE = "the only place"
+
 _MAX_PLACES = 10  # that one incident is offered, besides their countries
 _MAX_MENTIONS = 8  # of an incident, whose surroundings are read
 _NEARBY_NAMES = 8  # on either side of a mention
@@ -132,6 +135,10 @@ class PlaceOptions:
         for mention in self.mentions:
             if mention.is_modifier:
                 traits[self.values[mention]].add(f"names a {self._body_named_by(mention)}")
+        if len(self.mentions) <= _OPENING_NAMES:
+            only, *others = {self.values[mention] for mention in _innermost(self.mentions)} or [None]
+            if not others:
+                traits[only].add(ONLY_PLACE)
         counts = Counter(self.values[mention] for mention in self.mentions if not mention.is_demonym)
         for value, count in counts.items():
             traits[value].add(f"count={step(count, (1, 2, 3, 6))}")
