@@ -38,6 +38,11 @@ class _Finder:
     def __init__(self, article: Article, known: Gazetteer) -> None:
         self.article, self.known = article, known
         self.wording = Wording(article, dateline_places(article, known))
+        self.may_begin = {
+            number
+            for number, word in enumerate(article.words)
+            if word[0].isupper() or word in ("al", "el") or not self.wording.has_capitals
+        }.union(self.wording.dateline)
         #: The keys that are somewhere part of a person's name, or of some other thing's.
         self.surnames: set[bytes] = set()
 
@@ -82,8 +87,8 @@ class _Finder:
     def _in_sentence(self, sentence: range) -> Iterator[Mention]:
         wording, last = self.wording, None
         is_caseless = wording.is_caseless(sentence)
-        for word in sentence:
-            if (last and word < last.words.stop) or (wording.has_capitals and self._is_plain_word(word)):
+        for word in filter(self.may_begin.__contains__, sentence):
+            if last and word < last.words.stop:
                 continue
             mention = self._abbreviation(word)
             if mention is None and (wording.is_name(word) or wording.at(word) in ("al", "el")):
@@ -94,10 +99,6 @@ class _Finder:
             if mention:
                 wording.read_cues(last := mention, is_caseless)
                 yield mention
-
-    def _is_plain_word(self, word: int) -> bool:
-        text = self.article.words[word]
-        return not text[0].isupper() and text not in ("al", "el") and word not in self.wording.dateline
 
     def _in_run(self, run: range, stop: int, is_caseless: bool, follows_name: bool) -> Mention | None:
         """The place at the start of a run of capitalised words."""

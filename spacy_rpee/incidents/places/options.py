@@ -25,6 +25,7 @@ _NEARBY_INCIDENTS = 12  # on either side, which may share their places
 _OPENING_NAMES = 12
 _LEAD_INS = words.AT | words.TO_OR_FROM | {"of", ",", "on", "by", "for", "with", "and", "against", "'s"}
 _SHARES = (0.15, 0.3, 0.5, 0.7, 0.9)
+_SENTENCES_AWAY = {number: f"sentences={step(number, (1, 2, 4))}" for number in range(-4, 5)}
 #: The ties that name a place most surely come first.
 _RANKS = ("own", "cause", "effect", "sentence", "twin", "scene")
 
@@ -94,6 +95,7 @@ class PlaceOptions:
         ]
         self.scene = self._scene()
         self.traits = self._traits()
+        self.shares = {code: count / self.countries.total() for code, count in self.countries.items()}
 
     def _within(self, start: int, end: int) -> Sequence[Mention]:
         return self.mentions[bisect_left(self.starts, start) : bisect_left(self.starts, end)]
@@ -224,19 +226,44 @@ class PlaceOptions:
                 yield from ((mention, f"place of another {_family(other)}") for mention in self.inner[other])
         for sentences, _, mention in nearby:
             if sentences:
-                yield mention, f"sentences={step(sentences, (1, 2, 4))}"
+                yield mention, _SENTENCES_AWAY[max(-4, min(sentences, 4))]
 
     def choice(self, incident: Incident) -> Choice:
         nearby = self._nearby(incident)
         leads = self._leads(incident, nearby)
         first_rank = next(iter(leads), "none")
-        standing = self._standing(incident)
+        standing, family = self._standing(incident), _family(incident)
         sure = [(mention, f"{rank} place, innermost") for rank, named in leads.items() for mention in named]
+        options = []
+        for value, spot, mention, features in self._offers([*sure, *self._ties(incident, nearby)]):
+            is_whole, traits = spot.level == "country", self.traits.get(value, ())
+            features.update(traits, self._nature(spot, mention))
+            features.update(f"{family} {trait}" for trait in traits if trait.startswith("names a"))
+            features.add(f"{incident.type} whole={is_whole} own={first_rank == 'own'}")
+            for rank, named in leads.items():
+                relation, is_first = (
+                    f"{rank} {self._relation(value, spot, mention, named)}",
+                    rank == first_rank,
+                )
+                features.add(f"{relation} whole={is_whole} first={is_first}")
+                if is_first or rank == "scene":
+                    features.update(f"{relation} first={is_first} {trait}" for trait in (family, standing))
+            if is_whole:
+                share = step(self.shares[spot.country or ""], _SHARES[1::2])
+                features.add(f"share={share} {family} first={first_rank in _RANKS[:4]}")
+            options.append(Option(value, sorted(features), [(mention.start, mention.end)], (spot, mention)))
+        about = [*self._about(incident), standing, f"first rank={first_rank}"]
+        return Choice(incident, options, about, [offsets(incident.events[0]["trigger"])])
+
+    def _offers(
+        self, tied: Sequence[tuple[Mention, str]]
+    ) -> Iterator[tuple[Hashable, Spot, Mention, set[str]]]:
+        """The first few places and their countries, each with its closest mention and all its ties."""
         ties: dict[Hashable, set[str]] = defaultdict(set)
         offered: dict[Hashable, tuple[Spot, Mention]] = {}
         witnesses: dict[str, Mention] = {}
-        of_country: dict[str, set[str]] = defaultdict(set)
-        for mention, tie in (*sure, *self._ties(incident, nearby)):
+        of_country: dict[str | None, set[str]] = defaultdict(set)
+        for mention, tie in tied:
             value = self.values[mention]
             if value in offered or len(offered) < _MAX_PLACES:
                 offered.setdefault(value, (self.spots[mention], mention))
@@ -248,30 +275,10 @@ class PlaceOptions:
         for country, mention in witnesses.items():
             spot = country_spot(country, self.known)
             offered.setdefault(identity(spot, mention), (spot, mention))
-        options = []
         for value, (spot, mention) in offered.items():
-            is_whole = spot.level == "country"
-            features = {*ties[value], *self.traits.get(value, ()), *self._nature(spot, mention)}
-            if is_whole:
-                features |= {
-                    f"country has {tie}" for tie in of_country[spot.country or ""] if tie[:5] != "words"
-                }
-            for rank, named in leads.items():
-                relation = self._relation(value, spot, mention, named)
-                features.add(f"{rank} {relation} whole={is_whole} first={rank == first_rank}")
-                if rank == first_rank or rank == "scene":
-                    features.add(f"{rank} {relation} first={rank == first_rank} {_family(incident)}")
-                    features.add(f"{rank} {relation} first={rank == first_rank} {standing}")
-            features |= {
-                f"{_family(incident)} {trait}" for trait in self.traits.get(value, ()) if trait[:5] == "names"
-            }
-            if is_whole:
-                share = step(self.countries[spot.country or ""] / self.countries.total(), _SHARES[1::2])
-                features.add(f"share={share} {_family(incident)} first={first_rank in _RANKS[:4]}")
-            features.add(f"{incident.type} whole={is_whole} own={first_rank == 'own'}")
-            options.append(Option(value, sorted(features), [(mention.start, mention.end)], (spot, mention)))
-        about = [*self._about(incident), standing, f"first rank={first_rank}"]
-        return Choice(incident, options, about, [offsets(incident.events[0]["trigger"])])
+            inherited = of_country[spot.country] if spot.level == "country" else ()
+            ties[value].update(f"country has {tie}" for tie in inherited if not tie.startswith("words="))
+            yield value, spot, mention, ties[value]
 
     def _relation(self, value: Hashable, spot: Spot, mention: Mention, named: Sequence[Mention]) -> str:
         """How an option stands to the places that a tie points to."""
@@ -294,7 +301,7 @@ class PlaceOptions:
     def _nature(self, spot: Spot, mention: Mention) -> Iterator[str]:
         yield f"level={spot.level} country={bool(spot.country)}"
         if spot.country:
-            share = step(self.countries[spot.country] / self.countries.total(), _SHARES)
+            share = step(self.shares[spot.country], _SHARES)
             yield f"share={share} whole={spot.level == 'country'}"
         if spot.level != "country":
             yield f"kind={mention.kind} known={bool(spot.level)} contained={bool(mention.containers)}"

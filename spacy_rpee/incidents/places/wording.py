@@ -53,6 +53,8 @@ class Wording:
         return not self.has_capitals or (len(own) > 3 and not has_small)
 
     def is_capitalised(self, word: int) -> bool:
+        if self.words[word][0].isupper():
+            return True
         letter = self.words[word].removeprefix("d'").removeprefix("d’")[:1]  # "Côte d'Ivoire"
         return letter.isupper() or (letter.isalpha() and (not self.has_capitals or word in self.dateline))
 
@@ -66,7 +68,7 @@ class Wording:
         """Whether a name can run on into this word from the one before."""
         starts, ends = self.article.starts, self.article.ends
         gap = self.article.text[ends[word - 1] : starts[word]]
-        if self.words[word] == "-":
+        if self.lower[word] == "-":
             return not gap and starts[word + 1 : word + 2] == [ends[word]]
         return gap.count("\n") < 2 and word not in (self.dateline.start, self.dateline.stop)
 
