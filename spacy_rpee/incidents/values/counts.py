@@ -36,7 +36,7 @@ _RISES = re.compile(
     r"\b(?:went|gone|go(?:es)?|going|shot|climb\w+|mov\w+|revised|jump\w+|add\w*|toll)\s+$", re.I
 )
 _NO_COUNT_BEFORE = re.compile(
-    r"(?:[$£€¥₹₦₽₩#]\s?|\w[-–/:]|\d[.,]|\b(?:no|any|every|which|each|several|few|many|flight|number|no\.|ages?d?"
+    r"(?:[$£€¥₹₦₽₩#]\s?|\w[-–/:]|\d[.,]|\b(?:no|but|any|every|which|each|several|few|many|flight|number|no\.|ages?d?"
     rf"|magnitude|category|route|highway|interstate|chapter|article|section|rs\.?|(?:mother|father)\s+of)\s+"
     rf"|\b{NUMBER}\s*(?:[-–]|to|or)\s*|\bbetween\s+{NUMBER}\s+and\s+)$",
     re.IGNORECASE,
@@ -49,6 +49,9 @@ _NO_COUNT_AFTER = re.compile(
     r"|knot|dollar|euro|pound|cent|rupee)s?|centuries|feet|foot|ft|inch(?:es)?|km|kg|cm|mm|m|mph|lbs?|square|cubic"
     r"|yen|yuan|magnitude|[ap]\.?m|o['’]clock|GMT|UTC|local\s+time|another)\b|\s+in\s+(?:every\s+)?(?:\d{1,3}|three|four|five|ten)\b",
     re.IGNORECASE,
+)
+_CHANGES_TO = re.compile(
+    rf"\b(?:rose|ris|rais|revis|lower|climb|jump|increas|fell|gr[eo]w)\w*\s[\w ]*from\s+{NUMBER}\s+to\s+$", re.I
 )
 _OPENS_RANGE = re.compile(r"\bbetween\s+$", re.IGNORECASE)
 _BEFORE_YEAR = re.compile(r"\b(?:in|since|until|by|the|a|an|of|from|his|her|its|their|early|late)\s+$", re.I)
@@ -75,6 +78,7 @@ _ONE_OF_A_PEOPLE = re.compile("(?:an|i|ese|Briton|Marine)$")
 _FOLK = re.compile(
     r"\w*(?:people|men|children|police|staff|troops|jobs|cases|homes|dead|others|[eo]rs|[ae]nts|ans)"
 )
+_NAME_ENDING = re.compile(r"(?<=[a-z]),?\s+(?:[IVX]{1,4}|[JS]r\.?)$")
 _LABELLED = re.compile(r"\b(?!(?i:the|all|only|another|just)\b)[A-Z]\w*\s$")
 # Where the words that name the head of a phrase end.
 _AFTER_HEAD = re.compile(
@@ -102,7 +106,7 @@ def counts_in(text: str, start: int, end: int) -> Iterator[Count]:
         if (
             not isinstance(number, int)
             or _NO_COUNT_AFTER.match(text, last)
-            or _NO_COUNT_BEFORE.search(before)
+            or (_NO_COUNT_BEFORE.search(before) and not _CHANGES_TO.search(words_before(text, first, 70)))
             or _OPENS_RANGE.search(before)
             or (first > start and words.isdigit() and _is_age(text, first))
             or (re.fullmatch(r"(?:1[89]|20)\d\d", words) and _BEFORE_YEAR.search(before))
@@ -137,7 +141,7 @@ def _is_plural(word: str) -> bool:
 
 def shape_of(words: str) -> str:
     """Whether words without a number stand for one: "pronoun", "one" and "name" do, and "unsure" may."""
-    head = head_of(words)
+    head = head_of(_NAME_ENDING.sub("", words))
     lower = [word.casefold() for word in head]
     if not head or lower[0] in _NOBODY:
         return "nobody"
@@ -195,13 +199,15 @@ def groups_in(text: str, start: int, end: int) -> list[Count]:
         if not any(first < joint.start() < last for first, last in inside_numbers)
     ]
     # Without an "and", a comma brings in a description: "two men, both soldiers".
-    while joints and joints[-1][0].strip() == ",":
+    while joints and joints[-1][0].strip() == "," and not _is_group(text, joints[-1].end(), end):
         end = joints.pop().start()
     edges = [start, *(edge for joint in joints for edge in joint.span()), end]
     groups: list[Count] = []
     for index, (first, last) in enumerate(zip(edges[::2], edges[1::2], strict=True)):
         words = text[first:last]
         if count := _leading_count(text, first, last):
+            if groups and joints[index - 1][0].strip() == "," and not _is_group(text, first, last):
+                continue
             if (
                 groups
                 and joints[index - 1][0].strip() == ","
@@ -209,7 +215,7 @@ def groups_in(text: str, start: int, end: int) -> list[Count]:
             ):
                 break
             groups.append(count)
-        elif words[:1].isdigit():
+        elif words[:1].isdigit() and "old" not in words:
             continue
         elif shape_of(words) in ("pronoun", "one", "name") and not (groups and _shares_number(words)):
             groups.append(Count(1, None, first, last))
@@ -220,6 +226,13 @@ def groups_in(text: str, start: int, end: int) -> list[Count]:
         ):
             groups.append(Count(0, AT_LEAST, first, last))
     return groups
+
+
+def _is_group(text: str, start: int, end: int) -> bool:
+    """A number with a noun of its own, unlike "both soldiers", "one a nurse" and "two of them girls"."""
+    count = _leading_count(text, start, end)
+    head = head_of(text[count.end : end]) if count else []
+    return bool(head) and head[0] not in ("a", "an") and not text.startswith("both", start)
 
 
 def _shares_number(words: str) -> bool:

@@ -150,12 +150,14 @@ def _overnight(parts: _Parts, today: date, direction: Direction) -> str | None:
 
 def _period(parts: _Parts, today: date, direction: Direction) -> str | None:
     shift = _SHIFTS.get(parts.get("shift", ""), 0)
+    if "ahead" in parts and direction == "back":  # counted from some earlier event, and not from today
+        return None
     if parts["unit"] == "year":
         return str(today.year + shift)
     if parts["unit"] == "month":
         return _months_from(today, shift)
     monday = 7 * shift - today.weekday()
-    first, last = monday, monday + (4 if parts.get("part") in ("early", "earlier") else 6)
+    first, last = monday, monday + (3 if parts.get("part") == "early" else 6)
     if shift == 0 and direction == "back":
         last = min(last, -1 if parts.get("part") == "earlier" and first < 0 else 0)
     elif shift == 0 and direction == "forward":
@@ -239,8 +241,8 @@ _FORMS = {
     "overnight": _Form("overnight", _overnight),
     "weekend": _Form(rf"(?:(?P<shift>{_SHIFT})|the)\s+weekend", _weekend),
     "period": _Form(
-        rf"(?:(?P<part>early|earlier)\s+)?(?:(?P<shift>{_SHIFT})|the\s+current|(?:later|(?<=lier\s))\s*in\s+the"
-        r"|end\s+of\s+the)\s+(?P<unit>week|month|year)",
+        rf"(?:(?P<part>early|earlier)\s+)?(?:(?P<shift>{_SHIFT})|the\s+current|(?<=lier\s)in\s+the"
+        r"|(?P<ahead>later\s+in|end\s+of)\s+the)\s+(?P<unit>week|month|year)",
         _period,
     ),
     "season": _Form(r"(?P<shift>this|last)\s+(?P<season>spring|summer|autumn|fall)", _season),

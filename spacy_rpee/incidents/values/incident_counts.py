@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ...attributes import NEGATED
 from ...constants import MAX_VALUE_DISTANCE
-from ...data.records import EventRecord, offsets, span_at
+from ...data.records import ArgumentRecord, EventRecord, offsets, span_at
+from ...doc.text.english import word_set
 from ..article import Article, Incident, once_per_article
 from ..choices import Choice, Kind, Option, step
 from ..gold import Gold
@@ -45,7 +46,7 @@ _COUNTED = (
 _CUES = {
     "rise": "rose risen rises rise rising raised raising climbed climbs reached reaches bringing brings "
     "brought now stands latest updated increased",
-    "revision": "revised lowered corrected down",
+    "revision": "revised lowered corrected",
     "total": "total toll altogether overall",
     "earlier": "earlier initial initially previous previously originally first",
     "subset": "including among included include whom of",
@@ -54,7 +55,15 @@ _CUES = {
     "background": "since last ago year annually",
 }
 _CUE_OF = {word: cue for cue, words in _CUES.items() for word in words.split()}
-_JOINS = re.compile(r"\b(?:and|as well as|with|plus)\b|^,\s*$")
+_AT_FIRST = "(?:earlier|initially|originally|previously|first)"
+_REPORTED = "(?:reported|said|put|estimated|thought|gave|given|believed|feared|announced)"
+_OUTDATED_BEFORE = re.compile(
+    r"\b(?:(?:earlier|early|initial|previous|first|original)(?: \w+)? (?:report|toll|estimate|figure|count)s?"
+    rf"|{_AT_FIRST}(?: been)? {_REPORTED}|had put)\b(?!.*\b(?:but|later|now|rose|revised|before|from)\b)"
+)
+_OUTDATED_AFTER = re.compile(f"^[\\w ]*(?:{_AT_FIRST} {_REPORTED}|{_REPORTED} (?:earlier|initially|previously))")
+_JOINS = re.compile(r"\b(?:and|as well as|with|plus)\b")
+_PLURAL_TRIGGERS = word_set("deaths casualties fatalities injuries killings")
 _OPENS_SUBSET = re.compile(r"\b(?:including|among|whom)\b|[:—–(]")
 _BY_RULE = "chosen by rule"
 
@@ -81,6 +90,7 @@ class Counts(Kind):
                 yield Choice(incident, [])
                 continue
             tallies = [tally for event in mentions_of(incident) if (tally := _tally(article, event, counted))]
+            tallies = _current(tallies)
             forms = {tally.form if tally.form in ("stated", "sum") else "single" for tally in tallies}
             state = f"tallies={'+'.join(sorted(forms))}"
             others = [*_other_options(article, incident, tallies, counted, state)] if counted else []
@@ -129,9 +139,28 @@ def _cues(article: Article, start: int, end: int) -> frozenset[str]:
     found |= {_CUE_OF.get(word) for word in before[-2:] if word != "of"}
     if word_at(article, words.stop) == "of" or "among" in article.lower[words.stop : words.stop + 4]:
         found.add("subset")
-    if before[-1:] == ["from"]:
-        found.add("earlier")
+    lead_up = " ".join(article.lower[max(sentence.start, words.start - 14) : words.start])
+    following = " ".join(article.lower[words.stop : min(words.stop + 5, sentence.stop)])
+    if before[-1:] == ["from"] or _OUTDATED_BEFORE.search(lead_up) or _OUTDATED_AFTER.search(following):
+        found.add("outdated")
     return frozenset(filter(None, found))
+
+
+def _listed(text: str, arguments: Sequence[ArgumentRecord]) -> list[ArgumentRecord]:
+    """Those that the sentence lists side by side, without subsets and second descriptions of the same people."""
+    listed = sorted(arguments, key=offsets)[:1]
+    after_commas: list[ArgumentRecord] = []
+    for argument in sorted(arguments, key=offsets)[1:]:
+        between = text[(after_commas or listed)[-1]["end"] : argument["start"]]
+        if _OPENS_SUBSET.search(between):
+            break
+        is_number = "count" in argument.get("value", {}) and "count" in listed[-1].get("value", {})
+        if _JOINS.search(between) or (between.strip() == "," and is_number and "people" not in listed[-1]["text"]):
+            listed, after_commas = [*listed, *after_commas, argument], []
+        elif between.strip() == ",":
+            after_commas.append(argument)
+    is_breakdown = len(listed) > 2 and listed[0]["text"].endswith("people") and text[listed[0]["end"]] == ","
+    return listed[:1] if is_breakdown else listed
 
 
 def _tally(article: Article, event: EventRecord, counted: _Counted | None) -> _Tally | None:
@@ -140,24 +169,30 @@ def _tally(article: Article, event: EventRecord, counted: _Counted | None) -> _T
         arguments = [one for one in event["arguments"] if "count" in one.get("value", {})][:1]
     else:
         arguments = [one for one in event["arguments"] if _is_counted(one["role"], counted)]
+    if event["trigger"]["text"].casefold() in _PLURAL_TRIGGERS:  # "civilian deaths" are not one
+        arguments = [one for one in arguments if "count" in one.get("value", {}) or not one["text"].islower()]
     groups: list[Count] = []
     stated, reached = None, 0
-    for argument in sorted(arguments, key=offsets):
-        start, end = offsets(argument)
-        between = article.text[reached:start]
-        if groups and _OPENS_SUBSET.search(between):
-            break
-        if groups and (start < reached or not _JOINS.search(between)):
-            continue
-        own = groups_in(article.text, start, end)
-        stated = stated or stated_count(article.text, start, end)
-        groups, reached = groups + own, end
+    for argument in _listed(article.text, arguments):
+        start, reached = offsets(argument)
+        groups += groups_in(article.text, start, reached)
+        stated = stated or stated_count(article.text, start, reached)
+    alone = arguments[0]["text"] if len(arguments) == 1 else ""
+    if not groups and alone.istitle() and shape_of(alone) == "unsure":  # "Hicks", or "Soldiers"
+        groups, reached = [Count(1, None, *offsets(arguments[0]))], arguments[0]["end"]
     if not (total := total_of(groups)) or (not stated and total.bound):
         return None
     words = article.text[total.start : reached]
     form = "sum" if len(groups) > 1 else "stated" if stated else shape_of(words)
-    noun = "".join(head_of(article.text[total.end : reached])[-1:]).casefold()
+    noun = "".join(head_of(article.text[total.end : reached] if stated else words)[-1:]).casefold()
     return _Tally(event, total, form, noun, _cues(article, total.start, total.end))
+
+
+def _current(tallies: list[_Tally]) -> list[_Tally]:
+    """Without the figures that the text itself calls out of date, if it has any other."""
+    numbers = [tally for tally in tallies if tally.form in ("stated", "sum") and "outdated" not in tally.cues]
+    revised = [tally for tally in numbers if {"revision", "total"} <= tally.cues]
+    return revised[-1:] or [tally for tally in tallies if not numbers or "outdated" not in tally.cues]
 
 
 def _victim_features(incident: Incident, counted: _Counted | None) -> list[str]:
@@ -168,9 +203,22 @@ def _victim_features(incident: Incident, counted: _Counted | None) -> list[str]:
     return [f"victim={shape}" for shape in sorted(shapes)] + [f"trigger={word}" for word in sorted(triggers)]
 
 
-def _distinct_groups(tallies: Sequence[_Tally]) -> list[_Tally]:
+def _distinct_names(article: Article, tallies: Sequence[_Tally]) -> list[_Tally]:
+    """The people whose names share no word, if there are several."""
+    people, seen = [], set[str]()
+    for tally in tallies:
+        words = head_of(article.text[tally.count.start : tally.count.end])
+        if tally.form == "name":
+            people += [tally] if len(words) > 1 and seen.isdisjoint(words[-2:]) else []
+            seen.update(words)
+    return people if len(people) > 1 else []
+
+
+def _distinct_groups(article: Article, tallies: Sequence[_Tally]) -> list[_Tally]:
     """One tally for each sort of people, where none is a total of the others."""
-    latest = {tally.noun: tally for tally in tallies if tally.form in ("stated", "sum", "one")}
+    if all(tally.form not in ("stated", "sum") for tally in tallies):
+        return _distinct_names(article, tallies)
+    latest = {one.noun: one for one in tallies if one.form in ("stated", "sum") or "addition" in one.cues}
     is_general = {"people", "persons", "dead", "lives", "victims", ""} & latest.keys()
     later = [*latest.values()][1:]
     if not later or any("subset" in tally.cues or "total" in tally.cues for tally in latest.values()):
@@ -179,7 +227,7 @@ def _distinct_groups(tallies: Sequence[_Tally]) -> list[_Tally]:
 
 
 def _by_rule(incident: Incident, tallies: Sequence[_Tally], counted: _Counted | None) -> _Tally | None:
-    """The toll that the text calls the latest, or else the highest of those that it does not call earlier."""
+    """The highest of the current figures, since the others are its parts, or else one person."""
     if counted is None or "start" in incident.type.casefold():
         return None
     numbers = [tally for tally in tallies if tally.form in ("stated", "sum")]
@@ -187,9 +235,7 @@ def _by_rule(incident: Incident, tallies: Sequence[_Tally], counted: _Counted | 
         shapes = _victim_features(incident, counted)
         singles = [tally for tally in tallies if tally.form != "unsure"]
         return singles[0] if singles and counted.counts_one and "victim=several" not in shapes else None
-    current = [tally for tally in numbers if "earlier" not in tally.cues] or numbers
-    revised = [tally for tally in current if "revision" in tally.cues]
-    return revised[-1] if revised else max(current, key=lambda tally: tally.count.number)
+    return max(numbers, key=lambda tally: tally.count.number)
 
 
 def _rank(number: int, tallies: Sequence[_Tally]) -> str:
@@ -205,7 +251,7 @@ def _own_options(
     article: Article, incident: Incident, tallies: Sequence[_Tally], counted: _Counted | None
 ) -> Iterator[Option]:
     ruled = _by_rule(incident, tallies, counted)
-    groups = _distinct_groups(tallies)
+    groups = _distinct_groups(article, tallies)
     total = total_of([tally.count for tally in groups])
     is_plain_sum = (
         ruled is not None and total is not None and all("addition" in one.cues for one in groups[1:])
@@ -221,6 +267,7 @@ def _own_options(
             f"own {tally.form} {rank}",
             f"own {rank} sentence={position}",
             f"bound={count.bound}",
+            f"own {tally.form} beside a sum={total is not None}",
             f"size={step(count.number, (0, 1, 2, 10, 100))} {incident.type}",
             f"counts one={counted and counted.counts_one} {tally.form}",
             *(f"own {cue} {rank == 'only'}" for cue in sorted(tally.cues)),
@@ -320,6 +367,8 @@ def _other_options(
             "same" if topic is counted else "other" if topic else "none" for topic in _topics(article)[index]
         )
         cues = _cues(article, count.start, count.end)
+        if "outdated" in cues and tallies:
+            continue
         rank, nearest = _rank(count.number, tallies), surroundings.nearest_incident(count.start)
         features = [
             "elsewhere",
@@ -335,7 +384,7 @@ def _other_options(
             *(f"elsewhere {cue} {rank}" for cue in sorted(cues)),
         ]
         # The sentence is one of its own, and says that the toll has moved on.
-        is_update = "total" in cues and cues & {"rise", "revision"} and not cues & {"earlier", "doubt"}
+        is_update = "total" in cues and cues & {"rise", "revision"} and not cues & {"outdated", "doubt"}
         if is_update and counted.counts_one and placement[0] == "same sentence" and after != "other":
             features += [_BY_RULE] * (before == "same" and (rank != "lower" or "revision" in cues))
         yield Option(count.number, features, [(count.start, count.end)], count)

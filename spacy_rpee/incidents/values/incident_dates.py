@@ -135,6 +135,10 @@ def _candidates(article: Article, incident: Incident, context: _Context) -> list
     timeline, own = timeline_of(article), mentions_of(incident)
     events = [*own, *(event for other in _related(incident) for event in mentions_of(other))]
     spans = [offsets(one) for other in (incident, *_related(incident)) for one in _times(other)]
+    if article.published is None:
+        # The few dates that can then be read are mostly background, so only a stated tie counts.
+        stated = spans[: len(_times(incident))] or spans
+        return [index for span in stated for index in timeline.within(*span)][:_MAX_PHRASES]
     spans += map(article.sentence_offsets, dict.fromkeys([*map(article.sentence_of, events), article.lead]))
     spans += [offsets(one) for _, other in context.neighbours for one in _times(other)[:1]]
     found = [index for span in spans for index in timeline.within(*span)[:_MAX_PHRASES]]

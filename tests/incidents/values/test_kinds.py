@@ -173,6 +173,11 @@ def test_deaths_take_the_date_of_their_attack_and_background_keeps_its_own():
             ["three soldiers", "Two civilians"],
             (5, None),
         ),
+        ("It killed Pope John Paul II. A death is sad.", ["Pope John Paul II", None], (1, None)),
+        ("It killed 19-year-old Ada Obi. A death is sad.", ["19-year-old Ada Obi", None], (1, None)),
+        ("It killed two men. A nurse also met her death.", ["two men", "A nurse"], (3, None)),
+        ("It killed 20. The death toll has risen from 20 to 26.", ["20", "26"], (26, None)),
+        ("It killed 30 earlier today. The death of two boys was mourned.", ["30", "two boys"], (30, None)),
         ("It killed dozens. The death of Ada Obi was mourned.", ["dozens", "Ada Obi"], (None, None)),
     ],
 )
@@ -186,6 +191,9 @@ def test_a_toll_is_the_latest_total(text, victims, expected):
     ("text", "victims", "expected"),
     [
         ("It killed three soldiers and two civilians.", ["three soldiers", "two civilians"], 5),
+        ("It killed his wife, Ada Obi.", ["his wife", "Ada Obi"], 1),
+        ("Bomb killed 3 soldiers, 2 civilians", ["3 soldiers", "2 civilians"], 5),
+        ("It killed five people, three men and two women.", ["five people", "three men", "two women"], 5),
         ("It killed Ada Obi, Ben Eze and a guard.", ["Ada Obi", "Ben Eze", "a guard"], 3),
         (
             "It killed 20 people, including two nurses and a guard.",
@@ -212,6 +220,16 @@ def test_the_injured_and_the_dead_of_another_day_are_never_offered_as_a_toll():
         [40],
         [90],
     ]
+
+
+def test_without_a_documents_date_only_a_stated_tie_offers_a_date():
+    article = answered(
+        "A bomb exploded on Saturday, as in 2014. A raid in 2011 was worse.",
+        mention("exploded", type="Conflict:Attack", Time="Saturday"),
+        mention("raid", type="Conflict:Attack", Time="2011", cluster="earlier"),
+        published=None,
+    )
+    assert [[one.value for one in choice.options] for choice in Dates().choices(article)] == [[], ["2011"]]
 
 
 def test_what_did_not_happen_has_no_toll():

@@ -34,7 +34,7 @@ def listed(phrases):
         ("next week", "2019-08", "2019-08"),
         ("last month", "2019-07", "2019-07"),
         ("earlier this year", "2019", "2019"),
-        ("later in the year", "2019", "2019"),
+        ("later in the year", None, "2019"),
         ("three days ago", "2019-08-02", "2019-08-02"),
         ("two weeks ago", "2019-07", "2019-07"),
         ("eighteen months ago", "2018-02", "2018-02"),
@@ -155,6 +155,9 @@ def test_a_date_that_the_text_mentions_is_no_dateline(text):
         ("three soldiers and two civilians", 5, None),
         ("a guard, two nurses and at least four patients", 7, "at least"),
         ("two soldiers and several civilians", 2, "at least"),
+        ("3 soldiers, 2 civilians", 5, None),
+        ("two men, both soldiers", 2, None),
+        ("six soldiers, two of them officers, and a guide", 7, None),
         ("850 officers and soldiers", 850, None),
     ],
 )
