@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from random import Random
 from tempfile import TemporaryFile
 from typing import IO, cast
 
@@ -15,6 +16,7 @@ from thinc.api import fix_random_seed
 from ..errors import RpeeError
 from ..incidents.choices import Judged, Kind
 from ..incidents.gold import Gold
+from ..incidents.values.arguments import drop_some_values
 from ..models.choosing import Asked, fit, has_right_option
 from ..models.incident_model import Reading
 from ..models.listener import STATES_KEY
@@ -129,6 +131,7 @@ def _encoded(nlp: Language, golds: dict[Doc, Gold], file: IO[bytes], observer: O
         article = article_in(doc)
         if article.lead and number % _WITHOUT_HEADLINE == 0:
             article = article.without_headline()
+        drop_some_values(article, Random(number))
         yield Reading(article, _StoredStates.taken_from(doc, file, last=len(article.words)), golds[doc])
 
 

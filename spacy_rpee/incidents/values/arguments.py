@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Mapping
+from random import Random
 from typing import Any
 
+from ...data.records import offsets
 from ..article import Article
 from ..choices import Kind
 from .counts import stated_count
 from .money import Purse
 from .timeline import timeline_of
 
+_DROPPED = 0.2
 _TIME_ROLE = re.compile(r"(?:\b|_)(?i:time|date|when)(?![a-z])|[a-z](?:Time|Date)\b")
 _MONEY_ROLE = re.compile("money|price|amount|cost|payment|fine", re.IGNORECASE)
 _UNCOUNTED_ROLE = re.compile("magnitude|level|change|sentence|duration|age$", re.IGNORECASE)
@@ -18,6 +21,16 @@ _UNCOUNTED_ROLE = re.compile("magnitude|level|change|sentence|duration|age$", re
 def is_time(argument: Mapping[str, Any]) -> bool:
     """Schemas call it Time, Time-Within, date or when."""
     return bool(_TIME_ROLE.search(argument["role"]))
+
+
+def drop_some_values(article: Article, random: Random) -> None:
+    """For training, since a model misses some times and counts, and the gold misses none."""
+    for event in article.events:
+        event["arguments"] = [
+            one
+            for one in event["arguments"]
+            if random.random() >= _DROPPED or not (is_time(one) or stated_count(article.text, *offsets(one)))
+        ]
 
 
 class ArgumentValues(Kind):

@@ -51,7 +51,8 @@ _NO_COUNT_AFTER = re.compile(
     re.IGNORECASE,
 )
 _CHANGES_TO = re.compile(
-    rf"\b(?:rose|ris|rais|revis|lower|climb|jump|increas|fell|gr[eo]w)\w*\s[\w ]*from\s+{NUMBER}\s+to\s+$", re.I
+    rf"\b(?:rose|ris|rais|revis|lower|climb|jump|increas|fell|gr[eo]w)\w*\s[\w ]*from\s+{NUMBER}\s+to\s+$",
+    re.I,
 )
 _OPENS_RANGE = re.compile(r"\bbetween\s+$", re.IGNORECASE)
 _BEFORE_YEAR = re.compile(r"\b(?:in|since|until|by|the|a|an|of|from|his|her|its|their|early|late)\s+$", re.I)

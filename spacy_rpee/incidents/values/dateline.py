@@ -75,7 +75,8 @@ def _is_dateline(before: str, after: str) -> bool:
     if _BARE.fullmatch(before) or _BYLINE.fullmatch(before):
         return bool(_LINE_ENDS.match(after) or _STORY_STARTS.match(after))
     if _PLACE.fullmatch(before) and not _NO_PLACE.match(before):
-        return bool(_BARE.fullmatch(after) or _STORY_STARTS.match(after) or _AFTER_PLACE.match(after))
+        stands_alone = _BARE.fullmatch(after) and ":" not in before  # with a colon, it is a headline
+        return bool(stands_alone or _STORY_STARTS.match(after) or _AFTER_PLACE.match(after))
     return False
 
 

@@ -321,7 +321,8 @@ def date_phrases(text: str) -> list[DatePhrase]:
     for word in re.finditer(r"\b\w{1,3}", text):
         if not (word[0].lower() in _OPENINGS or word[0][0].isdigit()) or (start := word.start()) < reached:
             continue
-        if not (found := finder.match(text, start)):
+        # Ignoring case also matches "İ" for "i", which is then in none of our tables.
+        if not (found := finder.match(text, start)) or re.search("[İı]", found[0]):
             continue
         form, before, reached = names[(found.lastindex or 0) - 1], words_before(text, start, 16), found.end()
         groups = (readers[form].match(text, start) or found).groupdict()

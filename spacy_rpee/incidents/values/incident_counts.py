@@ -61,7 +61,9 @@ _OUTDATED_BEFORE = re.compile(
     r"\b(?:(?:earlier|early|initial|previous|first|original)(?: \w+)? (?:report|toll|estimate|figure|count)s?"
     rf"|{_AT_FIRST}(?: been)? {_REPORTED}|had put)\b(?!.*\b(?:but|later|now|rose|revised|before|from)\b)"
 )
-_OUTDATED_AFTER = re.compile(f"^[\\w ]*(?:{_AT_FIRST} {_REPORTED}|{_REPORTED} (?:earlier|initially|previously))")
+_OUTDATED_AFTER = re.compile(
+    f"^[\\w ]*(?:{_AT_FIRST} {_REPORTED}|{_REPORTED} (?:earlier|initially|previously))"
+)
 _JOINS = re.compile(r"\b(?:and|as well as|with|plus)\b")
 _PLURAL_TRIGGERS = word_set("deaths casualties fatalities injuries killings")
 _OPENS_SUBSET = re.compile(r"\b(?:including|among|whom)\b|[:—–(]")
@@ -147,7 +149,7 @@ def _cues(article: Article, start: int, end: int) -> frozenset[str]:
 
 
 def _listed(text: str, arguments: Sequence[ArgumentRecord]) -> list[ArgumentRecord]:
-    """Those that the sentence lists side by side, without subsets and second descriptions of the same people."""
+    """Those that the sentence lists side by side, without subsets and second descriptions."""
     listed = sorted(arguments, key=offsets)[:1]
     after_commas: list[ArgumentRecord] = []
     for argument in sorted(arguments, key=offsets)[1:]:
@@ -155,7 +157,9 @@ def _listed(text: str, arguments: Sequence[ArgumentRecord]) -> list[ArgumentReco
         if _OPENS_SUBSET.search(between):
             break
         is_number = "count" in argument.get("value", {}) and "count" in listed[-1].get("value", {})
-        if _JOINS.search(between) or (between.strip() == "," and is_number and "people" not in listed[-1]["text"]):
+        if _JOINS.search(between) or (
+            between.strip() == "," and is_number and "people" not in listed[-1]["text"]
+        ):
             listed, after_commas = [*listed, *after_commas, argument], []
         elif between.strip() == ",":
             after_commas.append(argument)

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from text_to_num import text2num
 
+_LARGEST = 10**15  # so that any sum of counts still fits a 64-bit column
 _SCALES = {
     "dozen": 12,
     "hundred": 100,
@@ -62,6 +63,8 @@ def number_of(words: str) -> int | float | None:
         if scale not in _SCALES:
             return None
         value *= _SCALES[scale]
+    if value > _LARGEST:
+        return None
     return int(value) if value == int(value) else float(value)
 
 

@@ -1,6 +1,7 @@
 """The answers by rule, on mentions that are given."""
 
 from datetime import date
+from random import Random
 
 import pytest
 import spacy
@@ -9,7 +10,7 @@ from spacy_rpee.data.records import parse_record
 from spacy_rpee.doc.conversion import doc_of
 from spacy_rpee.incidents.article import article_of
 from spacy_rpee.incidents.gold import Gold
-from spacy_rpee.incidents.values.arguments import ArgumentValues
+from spacy_rpee.incidents.values.arguments import ArgumentValues, drop_some_values
 from spacy_rpee.incidents.values.incident_counts import Counts
 from spacy_rpee.incidents.values.incident_dates import Dates
 
@@ -123,6 +124,15 @@ def test_each_role_gets_its_own_sort_of_value():
     ]
 
 
+def test_training_drops_a_few_times_and_counts_and_no_other_arguments():
+    whole = answered("Ada killed six today.", mention("killed", Agent="Ada", Victim="six", Time="today"))
+    article = whole.with_events(whole.events[0] for _ in range(100))
+    drop_some_values(article, Random(0))
+    roles = [argument["role"] for event in article.events for argument in event["arguments"]]
+    assert roles.count("Agent") == 100
+    assert 65 < roles.count("Time") < 95 and 65 < roles.count("Victim") < 95
+
+
 def test_english_patterns_leave_other_languages_alone():
     article = answered(
         "Am 3. April starben 1.200.",
@@ -176,7 +186,7 @@ def test_deaths_take_the_date_of_their_attack_and_background_keeps_its_own():
         ("It killed Pope John Paul II. A death is sad.", ["Pope John Paul II", None], (1, None)),
         ("It killed 19-year-old Ada Obi. A death is sad.", ["19-year-old Ada Obi", None], (1, None)),
         ("It killed two men. A nurse also met her death.", ["two men", "A nurse"], (3, None)),
-        ("It killed 20. The death toll has risen from 20 to 26.", ["20", "26"], (26, None)),
+        ("It killed twenty. The death toll has risen from 20 to 26.", ["twenty", "26"], (26, None)),
         ("It killed 30 earlier today. The death of two boys was mourned.", ["30", "two boys"], (30, None)),
         ("It killed dozens. The death of Ada Obi was mourned.", ["dozens", "Ada Obi"], (None, None)),
     ],

@@ -120,6 +120,7 @@ def test_a_dateline_without_a_year_gives_none():
         "Ada Obi (5 August 1950 – 3 May 2019) was a judge.",
         "Two men were killed in a raid on\nAugust 5, 2019.\nNobody was arrested.",
         "Ada Obi (born 5 August 1950) is a judge.",
+        "Terror In Paris: November 13, 2015\nA service was held.",
         "Remembering the attack of September 11, 2001\nA service was held.",
         "The story is a long one. " * 10 + "\n5 August 2019\nIt began.",
     ],
@@ -221,3 +222,20 @@ def test_money_has_its_amount_and_currency(phrase, rest, amount, currency):
 )
 def test_vague_sums_and_ranges_have_no_amount(phrase):
     assert Purse(phrase).sum_in(0, len(phrase), is_money=True) == {}
+
+
+PIECES = listed(
+    "0; 1; 13; 31; 2019; 1,200; 99999999999999; ٣; -; /; .; ,; $; Rs; m; a; half; and; one; twenty; hundred; "
+    "dozen; million; trillion; the; of; to; last; next; May; ſept; TONİGHT; Feb; week; years; ago; men; \n"
+)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=7), st.sampled_from([" ", ""]), st.dates())
+def test_any_words_give_a_valid_value_or_none(pieces, gap, today):
+    text = gap.join(pieces)
+    if written := date_of_phrase(text, today):
+        date.fromisoformat((written + "-01-01")[:10])
+    if count := stated_count(text, 0, len(text)):
+        assert 0 <= count.number <= 10**18 and 0 <= count.start < count.end <= len(text)
+    assert Purse(text).sum_in(0, len(text), is_money=True).get("amount", 0) >= 0
