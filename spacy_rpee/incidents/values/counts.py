@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...doc.text.english import word_set
-from .numbers import NUMBER, number_of, words_before
+from .numbers import AMOUNT, NUMBER, number_of, words_before
 
 AT_LEAST, ABOUT, AT_MOST = "at least", "about", "at most"
 
@@ -18,7 +18,10 @@ class Count(NamedTuple):
     end: int
 
 
-_NUMBER = re.compile(rf"\b(?=[\dabefhnostz])(?:{NUMBER}|both|a\s+pair\s+of)(?!\w)", re.IGNORECASE)
+_MANY = "people|children|residents|refugees|workers|protesters|jobs|homes|cases"  # as in "1.2m people"
+_NUMBER = re.compile(
+    rf"\b(?=[\dabefhnostz])(?:{AMOUNT}(?=\s+(?:{_MANY})\b)|{NUMBER}|both|a\s+pair\s+of)(?!\w)", re.IGNORECASE
+)
 _BOUND_BEFORE = re.compile(
     r"\b(?:(?P<at_least>at\s+least|(?:no|not)\s+(?:fewer|less)\s+than|more\s+than|upwards?\s+of|in\s+excess\s+of"
     r"|a\s+minimum\s+of|over|above|exceed(?:s|ed|ing)?|(?:sur)?pass(?:es|ed)|top(?:s|ped)|past)"
@@ -91,8 +94,11 @@ _HOLDS_COUNT = re.compile(
     rf"\b(?:{'|'.join(sorted(_GROUPS))}|crew|bodies|lives|remains|deaths|toll)\s+of\s+$", re.IGNORECASE
 )
 _SUBSET = re.compile(
-    r"[,\s]\s*(?:including|among|most(?:ly)?|all\s+of|of\s+wh|who|whose|which|aged)\b|[(;—]|:\s", re.I
+    r"[,\s]\s*(?:including|among|most(?:ly)?|all\s+of|of\s+wh|who|whose|which|aged)\b|[(;—]|:\s"
+    r"|,\s+\d\d?\s+and\s+\d\d?\b(?!\s+\w)",
+    re.I,
 )
+_DESCRIPTION = re.compile(r", (?:an?|the) [^,]{1,60}, and ")  # "Ada Obi, a nurse, and Ben Eze"
 _AND = re.compile(r",?\s+(?:and|as\s+well\s+as|along\s+with|plus|&)\s+|,\s+", re.IGNORECASE)
 
 
@@ -175,6 +181,8 @@ def _leading_count(text: str, start: int, end: int) -> Count | None:
         ):
             continue
         head, words = head_of(after), text[count.start : count.end]
+        if words.istitle() and _HOLDS_COUNT.search(before):  # "Group of Seven"
+            continue
         if not head or after.startswith("-"):
             return count
         if re.fullmatch(r"(?:1[89]|20)\d\d", words):
@@ -183,7 +191,7 @@ def _leading_count(text: str, start: int, end: int) -> Count | None:
             is_count = words != "One" or not head[-1].istitle() or bool(_ONE_OF_A_PEOPLE.search(head[-1]))
         else:
             is_count = any(_is_plural(word) or _PEOPLES.fullmatch(word) for word in head)
-            is_count = is_count or (not before and head[-1].islower())
+            is_count = is_count or (not before and (head[-1].islower() or len(head) == 1))
         if is_count:
             return count
     return None
@@ -216,7 +224,13 @@ def groups_in(text: str, start: int, end: int) -> list[Count]:
             ):
                 break
             groups.append(count)
-        elif words[:1].isdigit() and "old" not in words:
+        elif (
+            groups
+            and _DESCRIPTION.match(text, first - 2)
+            and text[groups[-1].start].isupper()
+            or words[:1].isdigit()
+            and "old" not in words
+        ):
             continue
         elif shape_of(words) in ("pronoun", "one", "name") and not (groups and _shares_number(words)):
             groups.append(Count(1, None, first, last))

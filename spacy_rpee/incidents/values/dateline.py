@@ -31,7 +31,7 @@ _PLACE = re.compile(
     rf"\W*{_NAMES}\s*(?:{_AGENCY}\s*)?(?:[,(:]|{_DASH}|\s(?={_AGENCY})){_TRIMMINGS}", re.IGNORECASE
 )
 _NO_PLACE = re.compile(r"\W*(?:on|in|at|by|since|last|early|late|born|died|after|before|from|until)\b", re.I)
-_LINE_ENDS = re.compile(rf"{_TRIMMINGS}(?:$|(?<=[|·•])|{_LABEL}|by\s+{_NAMES}\s*$|\d+\s+min)", re.IGNORECASE)
+_LINE_ENDS = re.compile(rf"{_TRIMMINGS}(?:$|(?<=[|·•/])|{_LABEL}|by\s+{_NAMES}\s*$|\d+\s+min)", re.IGNORECASE)
 _STORY_STARTS = re.compile(
     rf"[.,)]?\s*(?:{_TIME}\s*)?(?:{_AGENCY}\s*(?:{_DASH}|:|(?-i:[A-Z\"“]))|{_DASH}\s*(?-i:[^\sa-z\d]))",
     re.IGNORECASE,
@@ -40,7 +40,9 @@ _STORY_STARTS = re.compile(
 _RUNS_ON = re.compile(
     r"(?<!ished)(?<!osted)(?<!dated)\s(?:on|of|since|until|by|from|and|to|\w+day,)[ \r]*\n *$"
 )
-_AFTER_PLACE = re.compile(r"\)?\s*[:.]\s+[^\sa-z]")
+_AFTER_PLACE = re.compile(r"\)?\s*:\s+[^\sa-z]")
+_SET_OFF = re.compile(r"published|posted|updated|\($", re.IGNORECASE)
+_NEW_SENTENCE = re.compile(r"[.)]?\s+(?:by\s+\w+\s*$|[^\sa-z])")
 
 
 def datelines(text: str, phrases: Sequence[DatePhrase]) -> list[DatePhrase]:
@@ -73,7 +75,8 @@ def _is_dateline(before: str, after: str) -> bool:
     if len(before) > 120:
         return False
     if _BARE.fullmatch(before) or _BYLINE.fullmatch(before):
-        return bool(_LINE_ENDS.match(after) or _STORY_STARTS.match(after))
+        is_set_off = _SET_OFF.search(before) and _NEW_SENTENCE.match(after)
+        return bool(is_set_off or _LINE_ENDS.match(after) or _STORY_STARTS.match(after))
     if _PLACE.fullmatch(before) and not _NO_PLACE.match(before):
         stands_alone = _BARE.fullmatch(after) and ":" not in before  # with a colon, it is a headline
         return bool(stands_alone or _STORY_STARTS.match(after) or _AFTER_PLACE.match(after))

@@ -199,7 +199,7 @@ def _ago(parts: _Parts, today: date, direction: Direction) -> str | None:
     if parts["unit"] == "day":
         slack *= 1 + number // 5
     else:
-        number, slack = number * (7 if parts["unit"] == "week" else 14), 3 + 3 * slack
+        number, slack = number * (7 if parts["unit"] == "week" else 14), 2 + 4 * slack
     return _between(today, -number - slack, slack - number)
 
 
@@ -247,7 +247,7 @@ _FORMS = {
     ),
     "season": _Form(r"(?P<shift>this|last)\s+(?P<season>spring|summer|autumn|fall)", _season),
     "ago": _Form(
-        rf"(?P<number>{NUMBER}|an?)\s+(?P<unit>day|week|fortnight|month|year)s?\s+ago",
+        rf"(?P<number>{NUMBER}|an?)\s+(?P<unit>day|week|fortnight|month|year)s?\s+ago(?:\s+today)?",
         _ago,
     ),
 }

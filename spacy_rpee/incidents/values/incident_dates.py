@@ -152,7 +152,8 @@ def _candidates(article: Article, incident: Incident, context: _Context) -> list
 @once_per_article
 def _described(article: Article) -> list[list[str]]:
     """Each phrase's own features. A phrase that is more likely a name than a month has none."""
-    timeline, described = timeline_of(article), []
+    timeline = timeline_of(article)
+    described: list[list[str]] = []
     for index, phrase in enumerate(timeline.phrases):
         words = article.words_in(phrase.start, phrase.end)
         before, after = word_at(article, words.start - 1), word_at(article, words.stop)

@@ -8,13 +8,22 @@ from typing import Any, NamedTuple
 
 from .numbers import AMOUNT, number_of, words_before
 
-# What news writes and the locale data lacks. A value in lower case is a name that several currencies share.
+# What news writes and the locale data lacks. A value that is no code is settled by the text's countries.
 _SIGNS = {
     **{"$": "dollar", "Rs": "rupee", "₨": "rupee", "¥": "¥", "kr": "krone", "Dh": "dirham", "DH": "dirham"},
     **{"US$": "USD", "U.S.$": "USD", "$US": "USD", "AU$": "AUD", "AUS$": "AUD", "$A": "AUD", "C$": "CAD"},
     **{"$C": "CAD", "Can$": "CAD", "$NZ": "NZD", "S$": "SGD", "GB£": "GBP", "UK£": "GBP", "E£": "EGP"},
     **{"₦": "NGN", "₽": "RUB", "₺": "TRY", "₴": "UAH", "฿": "THB", "RM": "MYR", "RMB": "CNY", "Rp": "IDR"},
-    **{"Tk": "BDT", "KSh": "KES", "Ksh": "KES", "NIS": "ILS", "SFr": "CHF", "N": "naira?", "R": "rand?"},
+    **{
+        "Tk": "BDT",
+        "KSh": "KES",
+        "Ksh": "KES",
+        "NIS": "ILS",
+        "SFr": "CHF",
+        "Sh": "shilling",
+        "N": "N",
+        "R": "R",
+    },
 }
 _NAMES = {
     **{"rouble": "ruble", "roubles": "ruble", "renminbi": "CNY", "sterling": "GBP", "pounds sterling": "GBP"},
@@ -55,12 +64,13 @@ def _currencies() -> _Currencies:
     english = Locale("en")
     # A fixed day, so that results do not move with the clock.
     codes = {
-        code for land in english.territories for code in get_territory_currencies(land, date(2024, 1, 1))
+        code for land in english.territories for code in get_territory_currencies(str(land), date(2024, 1, 1))
     }
     signs = {sign: code for code, sign in english.currency_symbols.items() if code in codes}
     signs |= {prefix + "$": code for code in codes if code.endswith("D") for prefix in (code, code[:2])}
     signs |= {code: code for code in codes} | _SIGNS
-    names, sharing, countries = {}, defaultdict(list, {"¥": ["JPY", "CNY"]}), {}
+    names: dict[str, str] = {}
+    sharing, countries = defaultdict(list, {"¥": ["JPY", "CNY"]}), {}
     for code in sorted(codes):
         one, many = (get_currency_name(code, count, english) for count in (1, 2))
         unit = one.split()[-1].casefold()
@@ -70,7 +80,7 @@ def _currencies() -> _Currencies:
         for name in (one.casefold(), many.casefold()):
             names |= {name: code, name.split()[-1]: unit}
     sharing["krone"] += sharing["krona"]
-    sharing |= {"naira?": ["NGN"], "rand?": ["ZAR"]}
+    sharing |= {"N": ["NGN"], "R": ["ZAR"]}
     names = {name: meaning for name, meaning in (names | _NAMES).items() if name not in _ORDINARY_WORDS}
     signs = {sign: meaning for sign, meaning in signs.items() if sign not in _ORDINARY_CODES}
 
@@ -150,7 +160,7 @@ class Purse:
     def _settle(self, name: str) -> str | None:
         known, usual = _currencies(), _USUAL.get(name)
         codes = [_USUAL[name], *_RIVALS[name]] if name in _RIVALS else known.sharing[name]
-        if len(codes) == 1 and not name.endswith("?"):
+        if len(codes) == 1 and name not in _SIGNS:
             return codes[0]
         named = Counter({code: self._times_named(known.countries[code]) for code in codes})
         (first, most), (_, second), *_ = [*named.most_common(2), ("", 0)]
