@@ -86,7 +86,7 @@ def _with_hosts(own: list[Mention], hosts: list[Mention]) -> list[Mention]:
 
 def _by_capitals(terms: Terms) -> Iterator[Mention]:
     texts, keys = terms.texts, terms.keys
-    is_capital = [text[0].isupper() or (not text.islower() and _starts_small(text)) for text in texts]
+    is_capital = [text[0].isupper() or (text[0].islower() and not text.islower() and _starts_small(text)) for text in texts]
     sentences = [one for one in terms.sentences if not _is_all_capitals(terms, one, is_capital)]
     openers = {index for one in sentences for index in one if is_capital[index] and _opens(terms, index)}
     in_lower_case = {text for text in texts if text.islower()}
@@ -134,8 +134,10 @@ def _starts_small(text: str) -> bool:
 
 def _is_all_capitals(terms: Terms, sentence: range, is_capital: list[bool]) -> bool:
     """As in a headline, where a capital says nothing."""
+    if terms.texts[sentence[-1]] == ".":
+        return False
     long = [index for index in sentence if len(terms.keys[index]) > 3 and terms.keys[index].isalpha()]
-    return len(long) > 2 and all(is_capital[index] for index in long) and terms.texts[sentence[-1]] != "."
+    return len(long) > 2 and all(is_capital[index] for index in long)
 
 
 def _opens(terms: Terms, index: int) -> bool:

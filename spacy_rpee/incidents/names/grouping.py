@@ -47,19 +47,23 @@ class Named:
     def kb_id(self) -> str:
         return next((one.kb_id for one in (self.fullest, *self.mentions) if one.kb_id), "")
 
+    @cached_property
+    def head(self) -> str:
+        return head_of(self.fullest.keys)
+
     def decide_sort(self) -> None:
         self.sort = max(self.sorts, key=self.sorts.__getitem__, default="")
         self.family = FAMILIES.get(self.sort, self.sort if self.sort in FAMILIES.values() else "")
 
     def often(self, sign: str) -> bool:
-        return 2 * self.signs[sign] >= len(self.mentions)
+        return 2 * self.signs.get(sign, 0) >= len(self.mentions)
 
     def absorb(self, other: "Named") -> None:
         self.mentions += other.mentions
         self.nouns |= other.nouns
         self.aliases |= other.aliases
-        self.signs += other.signs
-        self.sorts += other.sorts
+        self.signs.update(other.signs)
+        self.sorts.update(other.sorts)
         self.gender = self.gender or other.gender
 
 
@@ -151,7 +155,9 @@ def _describe(named: Named, mention: Mention, terms: Terms) -> None:
         "says": after[0] in english.SAYING or before[0] in ("said", "says"),
         "modifies": is_modifier and after[0] != "'s",
     }
-    named.signs.update(sign for sign, holds in signs.items() if holds)
+    for sign, holds in signs.items():
+        if holds:
+            named.signs[sign] += 1
     if after[0] == "who" or (after[0] == "," and (after[1] == "who" or _is_age(after[1:]))):
         named.sorts["person"] += 1
         named.nouns.update(f"{key}-year-old" for key in after[1:3] if key.isdigit())

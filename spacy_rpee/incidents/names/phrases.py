@@ -7,6 +7,7 @@ from typing import Any
 from spacy.lang.en.lex_attrs import like_num
 
 from ...data.records import EventRecord, offsets
+from ...doc.text.english import word_set
 from ..article import Article, Offsets, once_per_article
 from . import english
 from .english import NOUNS, PRONOUNS
@@ -16,6 +17,10 @@ from .grouping import named_in
 from .terms import Terms, terms_of
 
 _LONGEST_DESCRIPTION = 10  # terms
+#: A name in one of these roles, as in the post "President of Chad", is only part of what is said.
+_NOT_PARTICIPANTS = word_set(
+    "Time Position Crime Sentence Money Price Measure Change Level Magnitude Instrument Law Prize Topic Disease"
+)
 _INDEFINITE = ("a", "an", "one", "another")
 
 
@@ -30,6 +35,10 @@ class Phrase:
     name: Mention | None = None
     pronoun: str = ""
     head: str = ""
+
+    @property
+    def is_participant(self) -> bool:
+        return any(argument["role"].split("-")[0] not in _NOT_PARTICIPANTS for _, argument in self.uses)
 
     @property
     def sort(self) -> str:
@@ -68,6 +77,8 @@ def _classify(phrase: Phrase, article: Article, terms: Terms) -> None:
         and terms.texts[phrase.terms.start] not in ("US", "U.S.", "WHO")
     ):
         phrase.pronoun = PRONOUNS[keys[0]]
+    elif not phrase.is_participant:
+        return
     elif names and names[-1].terms.stop >= phrase.terms.start + len(keys):
         before = terms.keys[phrase.terms.start : names[-1].terms.start]
         linked = next((i for i, key in enumerate(before) if key in english.PREPOSITIONS), 0)
@@ -108,7 +119,8 @@ def _is_one(keys: list[str]) -> bool:
         and not head.endswith(("ss", "us"))
         or head in ("people", "men", "women", "children")
     )
-    return head.isalpha() and not is_plural and head not in english.DAYS | english.MONTHS and len(keys) > 1
+    is_known = keys[0] in ("the", "this", "that", "a", "an") or keys[0] in PRONOUNS
+    return is_known and head.isalpha() and not is_plural and head not in english.DAYS | english.MONTHS and len(keys) > 1
 
 
 def determiner_of(phrase: Phrase, terms: Terms) -> str:

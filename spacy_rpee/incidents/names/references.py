@@ -11,7 +11,6 @@ from ..article import Article, once_per_article
 from ..choices import Choice, Option, step
 from . import english
 from .english import FAMILIES, GENDERS, NOUNS, WALKS
-from .finding import head_of
 from .grouping import Named
 from .phrases import Phrase, determiner_of, phrases_in
 from .terms import terms_of
@@ -20,13 +19,13 @@ from .tracking import Sighting, function_of, may_be_person, track_of
 #: The feature of an option that a rule alone would choose.
 SURE = "sure"
 
-_MAX_OPTIONS = 7
+_MAX_OPTIONS = 6
 _PEOPLE = ("he", "she", "i", "person")
 _FAMILIES = FAMILIES | {"it": "body", "they": "body", "we": "body", "there": "place"}
 _FEW = (0, 1, 2, 3, 5, 9)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Candidate:
     named: Named
     #: How well what it is suits the phrase, from 1 to 4.
@@ -35,10 +34,9 @@ class _Candidate:
     #: Nearest first.
     before: list[Sighting] = field(default_factory=list)
     after: list[Sighting] = field(default_factory=list)
-
-    @property
-    def count(self) -> int:
-        return len(self.before) + len(self.after)
+    count: int = 0
+    #: Its part of the salience of all that fit as well.
+    share: float = 0
 
 
 class Reference:
@@ -97,20 +95,33 @@ class Reference:
         """The last to be mentioned comes first, and those that are only named later come last."""
         sightings, index = self.track.sightings, self.index
         salience = self.track.salience(index, self.sentence)
-        found: dict[Named, _Candidate] = {}
         earlier = sightings[max(index - MAX_NAMES_BEFORE, 0) : index][::-1]
-        for seen in (*earlier, *sightings[index + len(self.inside) : index + MAX_NAMES_AFTER]):
-            if (one := found.get(named := seen.named)) is None:
-                one = found[named] = _Candidate(named, self._fit(named), salience.get(named, 0))
-            (one.before if seen.term < self.phrase.terms.start else one.after).append(seen)
-        return [one for one in found.values() if one.fit]
+        later = sightings[index + len(self.inside) : index + MAX_NAMES_AFTER]
+        found = {
+            named: _Candidate(named, fit, salience.get(named, 0))
+            for named in dict.fromkeys([seen.named for seen in earlier + later])
+            if (fit := self._fit(named))
+        }
+        for seen in earlier:
+            if seen.named in found:
+                found[seen.named].before.append(seen)
+        for seen in later:
+            if seen.named in found:
+                found[seen.named].after.append(seen)
+        salient = [one for one in found.values() if one.salience]
+        for one in found.values():
+            one.count = len(one.before) + len(one.after)
+        for one in salient:
+            one.share = one.salience / sum(other.salience for other in salient if other.fit >= one.fit)
+        # A name that neither fits nor stands out is almost never meant.
+        return [one for one in found.values() if one.fit > 1 or one.count > 2 or one.salience > 0.2]
 
     def _fit(self, named: Named) -> int:
         head, wanted = self.phrase.head, self.wanted
         is_person = wanted in _PEOPLE
         if is_person and not (may_be_person(named) and named.gender in ("", self.gender or named.gender)):
             return 0
-        if head and (head in named.nouns or head == head_of(named.fullest.keys)):
+        if head and (head in named.nouns or head == named.head):
             return 4
         if is_person:
             return 3 if named.family else 2 if len(named.fullest.keys) > 1 else 1
@@ -122,16 +133,13 @@ class Reference:
             return 2
         return int(not named.family or not head or wanted in ("thing", "team", "agency", "site"))
 
-    def _share(self, one: _Candidate) -> float:
-        return one.salience / (sum(other.salience for other in self.rivals if other.fit >= one.fit) or 1)
-
     def _standing(self, one: _Candidate, named: list[_Candidate]) -> Iterator[str]:
         """How it compares with the others."""
         fitting = [other for other in named if other.fit >= one.fit]
         yield f"fit={one.fit} best={all(other.fit == one.fit for other in fitting)} alone={len(fitting) == 1}"
         yield f"fit={one.fit} recency={min(fitting.index(one), 3)}"
         yield f"salience rank={min(sum(other.salience > one.salience for other in fitting), 3)}"
-        yield f"share={int(self._share(one) * 5)}"
+        yield f"share={int(one.share * 5)}"
         yield f"count rank={min(sum(other.count > one.count for other in fitting), 3)}"
         for seen in self.inside:
             if seen.named is one.named:
@@ -196,7 +204,7 @@ class Reference:
         if not one.before or self._stranger_since(one):
             return False
         if self.phrase.pronoun:
-            is_plain = self._share(one) > 0.7 and self.sentence - one.before[0].sentence < 2
+            is_plain = one.share > 0.7 and self.sentence - one.before[0].sentence < 2
             return self.phrase.pronoun in ("he", "she") and one.fit > 1 and is_plain
         is_told = self.phrase.head in one.named.nouns and not self.modifiers
         return self.determiner == "the" and is_told and self.wanted not in ("site", "thing")

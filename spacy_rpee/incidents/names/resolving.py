@@ -61,7 +61,7 @@ class References(_Naming):
 
     def choices(self, article: Article) -> Iterator[Choice]:
         for phrase in phrases_in(article).values():
-            if phrase.pronoun or phrase.head:
+            if (phrase.pronoun or phrase.head) and phrase.is_participant:
                 yield Reference(article, phrase).choice()
 
 
@@ -73,11 +73,11 @@ def _short_name_choice(article: Article, phrase: Phrase) -> Choice:
     near = dict.fromkeys(
         [own, *(one.named for one in (*before, *sightings[index : index + MAX_NAMES_AFTER]))]
     )
-    words = set(keys)
+    is_acronym = len(keys) == 1 and article.text[phrase.name.start : phrase.name.end].isupper()
     related = [
         (named, how)
         for named in near
-        if (named is own or len(keys) == 1 or not words.isdisjoint(named.fullest.keys))
+        if (named is own or is_acronym or _has_like_word(keys, named.fullest.keys))
         and (how := shortening(keys, named.fullest.keys) or ("same" if named is own else ""))
         and named.fullest.keys != keys
     ]
@@ -107,3 +107,7 @@ def _short_name_choice(article: Article, phrase: Phrase) -> Choice:
         options.append(Option(named.text, features + [SURE] * (named is own), source=named))
     shared = [f"options={min(len(options), 3)}", f"joined={own.fullest.keys != keys}"]
     return Choice(phrase, options, [*shared, f"role={phrase.uses[0][1]['role']}"])
+
+
+def _has_like_word(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
+    return len(full) > 1 and (short[-1] in full or short[-1][:2] == full[-1][:2] or short[-1] in full[-1])

@@ -3,29 +3,30 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from ..article import Article, once_per_article
 
-_JOINING = frozenset("-‑&")
+_JOINING = frozenset("-‑&.")
 _SHORT_LINE = re.compile(r"^.{0,49}\n", re.MULTILINE)
 _QUOTES = frozenset('"“”')
 
 
 @dataclass
 class Terms:
-    texts: list[str] = field(default_factory=list)
+    texts: list[str]
     #: See `plain`.
-    keys: list[str] = field(default_factory=list)
-    starts: list[int] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)
-    sentences: list[range] = field(default_factory=list)
+    keys: list[str]
+    starts: list[int]
+    ends: list[int]
+    sentences: list[range]
     #: For each term, its sentence and whether it stands in a quotation.
-    sentence: list[int] = field(default_factory=list)
-    is_quoted: list[bool] = field(default_factory=list)
+    sentence: list[int]
+    is_quoted: list[bool]
     #: Those that follow a short line, such as a caption.
-    after_breaks: set[int] = field(default_factory=set)
+    after_breaks: set[int]
 
     def within(self, start: int, end: int) -> range:
         """The terms that those characters touch."""
@@ -44,43 +45,56 @@ class Terms:
         return keys + [""] * (count - len(keys))
 
 
-@lru_cache(4096)
+@lru_cache(16384)
 def plain(word: str) -> str:
     """Without capitals, accents and the stops of an abbreviation."""
-    letters = unicodedata.normalize("NFKD", word.casefold().replace("’", "'").removesuffix(".com"))
-    return "".join(one for one in letters if one != "." and not unicodedata.combining(one)) or word
+    key = word.casefold().removesuffix(".com").replace(".", "")
+    if not key.isascii():
+        letters = unicodedata.normalize("NFKD", key.replace("’", "'"))
+        key = "".join(one for one in letters if not unicodedata.combining(one))
+    return key or word
 
 
 @once_per_article
 def terms_of(article: Article) -> Terms:
-    terms, words, starts, ends = Terms(), article.words, article.starts, article.ends
-    is_quoted = False
-    for number, sentence in enumerate(article.sentences):
-        first, index = len(terms.texts), sentence.start
-        if index and "\n" in article.text[ends[index - 1] : starts[index]]:
+    firsts = _first_words(article)
+    spans = list(pairwise([*firsts, len(article.words)]))
+    texts = ["".join(article.words[first:stop]) for first, stop in spans]
+    starts = [article.starts[first] for first in firsts]
+    edges = [bisect_left(firsts, one.start) for one in article.sentences]
+    sentences = [range(*pair) for pair in pairwise([*edges, len(firsts)])]
+    return Terms(
+        texts=texts,
+        keys=list(map(plain, texts)),
+        starts=starts,
+        ends=[article.ends[stop - 1] for _, stop in spans],
+        sentences=sentences,
+        sentence=[number for number, one in enumerate(sentences) for _ in one],
+        is_quoted=_quoted(article, texts, sentences),
+        after_breaks={bisect_left(starts, line.end()) for line in _SHORT_LINE.finditer(article.text)},
+    )
+
+
+def _first_words(article: Article) -> list[int]:
+    words, starts, ends = article.words, article.starts, article.ends
+    openers, joined = {one.start for one in article.sentences}, set()
+    for index in [index for index, word in enumerate(words[:-1]) if word in _JOINING]:
+        if index in openers or index + 1 in openers or ends[index - 1] != starts[index]:
+            continue
+        if words[index] == ".":  # that of an abbreviation such as "Sgt."
+            joined.update([index] * words[index + 1][0].isalpha())
+        elif ends[index] == starts[index + 1]:
+            joined.update((index, index + 1))
+    return [index for index in range(len(words)) if index not in joined]
+
+
+def _quoted(article: Article, texts: list[str], sentences: list[range]) -> list[bool]:
+    found, is_quoted = [], False
+    for words, terms in zip(article.sentences, sentences, strict=True):
+        if "\n" in article.text[article.ends[words.start - 1] : article.starts[words.start]]:
             is_quoted = False  # a quotation of several paragraphs opens each, and closes only the last
-        while index < sentence.stop:
-            last = index
-            while (
-                last + 2 < sentence.stop
-                and words[last + 1] in _JOINING
-                and (ends[last], ends[last + 1]) == (starts[last + 1], starts[last + 2])
-            ):
-                last += 2
-            if last + 2 < sentence.stop and words[last + 1] == "." and ends[last] == starts[last + 1]:
-                last += words[last + 2][0].isalpha()  # the stop of an abbreviation such as "Sgt."
-            text = "".join(words[index : last + 1]) if last > index else words[index]
+        for text in texts[terms.start : terms.stop]:
             if text in _QUOTES:
                 is_quoted = text == "“" or (text == '"' and not is_quoted)
-            terms.texts.append(text)
-            terms.starts.append(starts[index])
-            terms.ends.append(ends[last])
-            terms.is_quoted.append(is_quoted)
-            index = last + 1
-        terms.sentences.append(range(first, len(terms.texts)))
-        terms.sentence += [number] * (len(terms.texts) - first)
-    terms.keys = list(map(plain, terms.texts))
-    terms.after_breaks = {
-        bisect_left(terms.starts, line.end()) for line in _SHORT_LINE.finditer(article.text)
-    }
-    return terms
+            found.append(is_quoted)
+    return found

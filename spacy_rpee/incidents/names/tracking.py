@@ -9,7 +9,7 @@ from ...doc.text.english import is_verb
 from ..article import Article, once_per_article
 from . import english
 from .english import GENDERS, NOUNS, PREPOSITIONS, PRONOUNS, TITLES
-from .finding import Mention, head_of, is_title, mentions_in
+from .finding import Mention, is_title, mentions_in
 from .grouping import Named, named_in
 from .terms import Terms, terms_of
 
@@ -122,7 +122,7 @@ def _stranger(term: int, noun: str) -> Named:
 
 def _described(track: Track, noun: str) -> Named | None:
     recent = (one.named for one in reversed(track.sightings[-2 * _RECENT :]))
-    return next((one for one in recent if noun in one.nouns or noun == head_of(one.fullest.keys)), None)
+    return next((one for one in recent if noun in one.nouns or noun == one.head), None)
 
 
 def _latest_namesake(track: Track, named: Named) -> Named:
