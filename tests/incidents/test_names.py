@@ -36,6 +36,10 @@ def value_of(marked, **settings):
         ("Police said al-Shabab and Ban Ki-moon were silent.", {"al-Shabab", "Ban Ki-moon"}),
         ("Market Bomb Kills Many People\n\nIt was planted by Omar\u00a0Dale.", {"Omar\u00a0Dale"}),
         ("They saw Paul Lind and Paula Lind.", {"Paul Lind", "Paula Lind"}),
+        ("They fight the Islamic State in Syria, or IS.", {"Islamic State in Syria"}),
+        ("They wrote to the Ministry of Justice.", {"Ministry of Justice"}),
+        ("KANO, Nigeria, Aug 5 (Reuters) - Police in Kano agreed.", {"Kano", "Nigeria", "Reuters"}),
+        ("Police Arrest Omar Dale Again\n\nThey had sought Omar Dale for years.", {"Omar Dale"}),
         ("", set()),
     ],
 )

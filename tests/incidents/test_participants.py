@@ -38,6 +38,8 @@ def roles_in(marked, *, toll=None, **settings):
         (["Three soldiers", "Three Israeli soldiers", "The soldiers"], ["Three Israeli soldiers"]),
         (["Israeli soldiers", "Lebanese soldiers"], ["Israeli soldiers", "Lebanese soldiers"]),
         (["A man", "A woman"], ["A man", "A woman"]),
+        (["Kano, Nigeria", "Kano", "Nigeria", "The city"], ["Kano, Nigeria"]),
+        (["Turkish", "Libyan", "Turkey"], ["Turkey", "Libyan"]),
         (["12 Taliban"], ["12 Taliban"]),
         (["He"], None),
     ],
@@ -73,9 +75,14 @@ def test_a_participant_has_the_hosts_identifier():
     [
         "The Northern Front claimed responsibility.",
         "The Northern Front has since claimed responsibility for the [Attack:1b attack].",
-        "The militant group Northern Front claimed the bombing on Tuesday.",
+        "The militant group Northern Front claimed the bombing in Kano.",
         "The Northern Front, which is linked to the Red Brigade, later claimed responsibility.",
         "The attack was claimed by the Northern Front.",
+        "It was claimed by a Kurdish military group, the Northern Front.",
+        "The Iran-aligned Northern Front claimed responsibility for the blast via its radio.",
+        "The Northern Front, which has fought since 2009, claimed responsibility.",
+        "Responsibility was claimed by the Northern Front, which has killed thousands since 2009.",
+        "No group immediately claimed it. The Northern Front later said it was responsible.",
         "The Northern Front said it carried out the attack.",
         "Northern Front spokesman Omar Dale claimed responsibility.",
         "The Red Brigade denied involvement, but the Northern Front claimed responsibility.",
@@ -117,6 +124,15 @@ def test_a_claim_gives_the_attacker_and_the_agent_of_the_deaths(claim):
         "Last year a bus in Jos was blown up. The Northern Front claimed responsibility.",
         "It came after a [Attack:3 raid] on Jos, which was claimed by the Northern Front.",
         "A group linked to the Northern Front claimed responsibility.",
+        "The Northern Front claimed the attack on Jos on Friday.",
+        "The Northern Front claimed responsibility for the [Attack:1b bombing] of a mosque.",
+        "The Northern Front claimed responsibility for Friday's attack.",
+        "A bus was blown up on Friday. The Northern Front claimed responsibility for that attack.",
+        "No one has claimed it. A bus was blown up on Friday. The Northern Front claimed responsibility.",
+        "A Northern Front affiliate claimed responsibility.",
+        "Yemen rebels claimed responsibility.",
+        "The attack was claimed by a Pashtun group.",
+        "Police spokesman Omar Dale said [Attacker:1b he] had [Attack:1b fired] twice.",
         "A Northern Front splinter group claimed responsibility.",
         "The Northern Front claimed responsibility, but police said there was no evidence of that.",
         "The Northern Front claimed responsibility. Police dismissed the claim.",
@@ -132,6 +148,14 @@ def test_no_group_is_blamed_on_a_denial_a_suspicion_or_another_attack(sentence):
     attack, deaths, *_ = roles_in(BOMBING + sentence)
     assert "Attacker" not in attack
     assert "Agent" not in deaths
+
+
+@pytest.mark.parametrize("more, is_claimed", [("", True), ("Two were [Die:3 killed] in Jos. ", False)])
+def test_a_claim_needs_no_link_from_the_deaths_to_their_attack(more, is_claimed):
+    article = by_rules(
+        marked_article(f"{BOMBING}{more}The Northern Front claimed responsibility."), Participants()
+    )
+    assert ("Attacker" in article.incidents[0].values.get("roles", {})) == is_claimed
 
 
 def test_a_suspected_attacker_keeps_that_word():

@@ -83,9 +83,7 @@ def same_name(one: str, other: str) -> bool:
         return one == other
     how = shortening(short, full)
     if how == "start":
-        return full[len(short) :] == ("of", "america") or (
-            len(full) == len(short) + 1 and max(one, other, key=len).split()[-1].islower()
-        )
+        return full[len(short) :] == ("of", "america")
     if how == "end":
-        return LINKS.isdisjoint(full[: -len(short)]) and full[0] not in english.COMPASS - {"united"}
+        return _SMALL.isdisjoint(full[: -len(short)]) and full[0] not in english.COMPASS - {"united"}
     return short == full or how in ("legal", "junior", "variant")

@@ -18,7 +18,7 @@ PRONOUNS = _labelled(
     we="we us our ourselves",
     you="you your yourself",
     there="there here",
-    who="who whom whose which that this these those",
+    who="who whom whose which that this these those someone somebody",
 )
 GENDERS = _labelled(
     he="mr sir lord king prince duke emperor pope sheikh imam mullah ayatollah cardinal father fr brother "
@@ -79,7 +79,7 @@ IN_TITLES = word_set(
 NOUNS = _labelled(
     company="company firm business corporation conglomerate giant maker manufacturer carmaker automaker "
     "drugmaker chipmaker retailer chain supplier developer operator provider contractor insurer lender bank "
-    "airline airlines airways carrier utility miner startup start-up subsidiary brand publisher studio "
+    "airline airlines airways lines carrier utility miner startup start-up subsidiary brand publisher studio "
     "motors industries systems technologies holdings inc corp co ltd plc llc ag sa nv gmbh",
     media="network channel broadcaster newspaper paper magazine website outlet times post news",
     group="group organisation organization movement militia front sect gang cartel faction coalition "
@@ -123,6 +123,13 @@ COMPASS = word_set(
     "north south east west northern southern eastern western central new united greater upper lower middle "
     "san santa saint st los las fort port mount lake cape"
 )
+#: Like nationalities, these have a capital but name no one.
+PEOPLES = word_set(
+    "arab kurd kurdish korean basque tamil baloch chechen kashmiri uighur uyghur european african asian "
+    "western briton muslim islamic islamist sunni shia shiite jewish catholic protestant hindu sikh "
+    "buddhist maoist marxist"
+)
+SHIPS = word_set("mv ss hms uss hmas")
 DAYS = word_set("monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight")
 MONTHS = word_set(
     "january february march april may june july august september october november december jan feb aug sept "
@@ -140,7 +147,7 @@ NAMING = word_set("named called as")
 #: A capital on one of these is only the sentence's.
 OPENERS = frozenset(STOP_WORDS - {"will", "may", "us", "ca"}) | word_set(
     "according despite following speaking earlier later instead yesterday today like unlike near amid "
-    "veteran fellow late previous"
+    "veteran fellow late previous responsibility"
 )
 #: These are no part of a name, wherever they have a capital.
 NEVER_IN_NAMES = word_set(

@@ -15,7 +15,9 @@ from .terms import Terms, terms_of
 
 _LONGEST_NAME = 12  # terms
 _SMALL_START = re.compile(r"(?:[a-z]{1,3}['’-]?)[A-Z]")  # "al-Shabab", "d'Estaing" and "eBay"
-_ADJECTIVE = re.compile(r"-(?:based|led|backed|born|owned|run|held|ruled|linked|old|controlled|registered)$")
+_ADJECTIVE = re.compile(
+    r"-(?:based|led|backed|born|owned|run|held|ruled|linked|old|controlled|registered|aligned|affiliated|era|endorsed|flagged)$"
+)
 _NAMES_ALONE = ("senate", "congress")
 #: The labels of spaCy's pipelines. Their dates and numbers are no names, and any other label is one.
 _HOST_SORTS = {
@@ -86,7 +88,10 @@ def _with_hosts(own: list[Mention], hosts: list[Mention]) -> list[Mention]:
 
 def _by_capitals(terms: Terms) -> Iterator[Mention]:
     texts, keys = terms.texts, terms.keys
-    is_capital = [text[0].isupper() or (text[0].islower() and not text.islower() and _starts_small(text)) for text in texts]
+    is_capital = [
+        text[0].isupper() or (text[0].islower() and not text.islower() and _starts_small(text))
+        for text in texts
+    ]
     sentences = [one for one in terms.sentences if not _is_all_capitals(terms, one, is_capital)]
     openers = {index for one in sentences for index in one if is_capital[index] and _opens(terms, index)}
     in_lower_case = {text for text in texts if text.islower()}
@@ -245,7 +250,7 @@ def _after_title(terms: Terms, first: int, stop: int) -> int:
             return stop
         if is_nationality(keys[last - 1]) or terms.before(first, 1) == ["the"]:
             return stop
-    titles = [index for index in range(first, last) if is_title(keys[index])]
+    titles = [index for index in range(first, last) if is_title(keys[index]) or _is_titles(keys[index])]
     if not titles:
         return first
     start = titles[-1] + 1
@@ -258,6 +263,11 @@ def _after_title(terms: Terms, first: int, stop: int) -> int:
 @lru_cache(4096)
 def is_title(key: str) -> bool:
     return key in TITLES or ("-" in key and not TITLES.isdisjoint(key.split("-")) and len(key) > 9)
+
+
+def _is_titles(key: str) -> bool:
+    """As in "Senators Mara Lind and Omar Dale"."""
+    return key.endswith("s") and english.WALKS.get(key[:-1]) in ("politics", "faith", "bench")
 
 
 def head_of(keys: Sequence[str]) -> str:
@@ -279,7 +289,7 @@ def _names_in_run(terms: Terms, first: int, stop: int) -> Iterator[Mention]:
         if end > first and _is_name(terms, first, end):
             yield _mention(terms, first, end, first)
             opening = end
-    elif head_of(keys[first:stop]) not in NOUNS and stop - first > 1:
+    elif stop - first > 1 and head_of(keys[first:stop]) not in NOUNS and not is_branched(keys[first:stop]):
         is_post = before[0] in ("of", "for", "from", "to") and is_title(before[1])
         size = 2 if keys[first] in english.COMPASS else 1
         lead = " ".join(terms.texts[first : first + size])
@@ -305,7 +315,10 @@ def _names_in_run(terms: Terms, first: int, stop: int) -> Iterator[Mention]:
 def _is_name(terms: Terms, first: int, stop: int) -> bool:
     key = terms.keys[first]
     if stop == first + 1:
-        is_noun = any(one in NOUNS or one in TITLES for one in (key, key[:-1])) or key in IN_TITLES
+        is_noun = (
+            any(one in NOUNS or one in TITLES for one in (key, key[:-1], key.replace("men", "man")))
+            or key in IN_TITLES
+        )
         if (is_noun and key not in _NAMES_ALONE) or len(key) < 2 or key in english.GENERATIONS:
             return False
     return stop - first > 2 or not is_nationality(" ".join(terms.texts[first:stop]))

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from ..places.gazetteer import gazetteer
 from ..places.spelling import key_of
+from .english import PEOPLES
 
 _SORTS = {"country": "country", "state": "region", "area": "region", "county": "region", "town": "city"}
 _KNOWN_TOWN = 100_000  # smaller ones share their names with too many people
@@ -27,5 +28,16 @@ def sort_of_place(name: str) -> str:
 
 @lru_cache(4096)
 def is_nationality(words: str) -> bool:
+    if words.lower().removesuffix("s") in PEOPLES:
+        return True
     known = gazetteer()
     return known is not None and key_of(words) in known.demonyms and sort_of_place(words) != "country"
+
+
+@lru_cache(4096)
+def country_of(words: str) -> str:
+    """The code for a country's name or adjective, or nothing."""
+    if not (known := gazetteer()):
+        return ""
+    codes = (place.country for place in known.named(key_of(words)) if place.level == "country")
+    return next(codes, known.demonyms.get(key_of(words), ""))

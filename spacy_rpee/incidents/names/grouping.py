@@ -76,7 +76,7 @@ def named_in(article: Article) -> dict[Mention, Named]:
         # "Mr Dale" and "Mrs Dale" are two.
         gender = GENDERS.get(terms.before(mention.terms.start, 1)[0], "") if len(mention.keys) == 1 else ""
         key = mention.keys, gender, mention.kb_id
-        if key not in forms or (forms[key].text.isupper() and not _text_of(article, mention).isupper()):
+        if key not in forms or _is_better_spelt(_text_of(article, mention), forms[key].text):
             form = forms.setdefault(key, Named(mention, ""))
             form.fullest, form.text = mention, _text_of(article, mention)
         forms[key].mentions.append(mention)
@@ -117,6 +117,11 @@ def _text_of(article: Article, mention: Mention) -> str:
     return article.text[mention.start : mention.end]
 
 
+def _is_better_spelt(text: str, other: str) -> bool:
+    """Not a dateline's capitals, and "Orvex.com" before "Orvex"."""
+    return (other.isupper() and not text.isupper()) or (text.endswith(".com") and text != other)
+
+
 def _is_surely(short: Named, full: Named) -> bool:
     if short.fullest.kb_id and full.fullest.kb_id:
         return short.fullest.kb_id == full.fullest.kb_id
@@ -129,7 +134,7 @@ def _is_surely(short: Named, full: Named) -> bool:
     if own == keys or how == "acronym":
         return own == keys or short.text.isupper()
     if how in ("legal", "start"):
-        is_whole = how == "legal" or NOUNS.get(keys[-1]) == "company" or bool(full.sorts["person"])
+        is_whole = how == "legal" or NOUNS.get(keys[-1]) in ("company", "team") or bool(full.sorts["person"])
         is_whole = is_whole or (len(keys) == 2 and "-" in keys[1] and not full.often("the"))  # "Ban Ki-moon"
         return is_whole and not short.signs["in"] and sort_of_place(short.text) in ("", "town")
     if how == "end" and head_of(own) in NOUNS:
@@ -141,7 +146,9 @@ def _is_surely(short: Named, full: Named) -> bool:
         return head_of(keys) not in NOUNS and (len(own) == 2 or len(own) == len(keys))
     if (short.signs["in"] or short.text.isupper()) and not short.sorts["person"]:
         return False
-    is_place = sort_of_place(short.text) == "country" or head_of(keys) in NOUNS or full.signs["in"]
+    is_place = (
+        sort_of_place(short.text) in ("country", "region") or head_of(keys) in NOUNS or full.signs["in"]
+    )
     return bool(full.sorts["person"]) or not (is_place or short.often("the"))
 
 
@@ -212,6 +219,8 @@ def _sort_by_name(named: Named) -> None:
     is_person = named.sorts["person"] > 0
     if is_branched(keys):
         named.sorts = Counter(group=1)
+    elif keys[0] in english.SHIPS:
+        named.sorts = Counter(vessel=1)
     elif place != "country" and named.often("the") and FAMILIES.get(NOUNS.get(head, "")) == "body":
         named.sorts = Counter({NOUNS[head]: 1})
     elif place == "country":

@@ -19,9 +19,16 @@ from .terms import Terms, terms_of
 _LONGEST_DESCRIPTION = 10  # terms
 #: A name in one of these roles, as in the post "President of Chad", is only part of what is said.
 _NOT_PARTICIPANTS = word_set(
-    "Time Position Crime Sentence Money Price Measure Change Level Magnitude Instrument Law Prize Topic Disease"
+    "Time Position Crime Sentence Money Price Measure Change Level Magnitude Instrument Law Prize Topic "
+    "Disease"
 )
+_DOERS = dict.fromkeys(("attack", "abduct", "cyberattack"), "Attacker") | {"die": "Agent", "injure": "Agent"}
 _INDEFINITE = ("a", "an", "one", "another")
+
+
+def doer_of(event_type: str) -> str:
+    """The role of whoever did it, if the type is a harm to others."""
+    return _DOERS.get(event_type.replace(".", ":").rpartition(":")[2].lower(), "")
 
 
 @dataclass(eq=False)
@@ -39,6 +46,10 @@ class Phrase:
     @property
     def is_participant(self) -> bool:
         return any(argument["role"].split("-")[0] not in _NOT_PARTICIPANTS for _, argument in self.uses)
+
+    @property
+    def is_doer(self) -> bool:
+        return any(argument["role"] == doer_of(event["type"]) for event, argument in self.uses)
 
     @property
     def sort(self) -> str:
@@ -120,7 +131,13 @@ def _is_one(keys: list[str]) -> bool:
         or head in ("people", "men", "women", "children")
     )
     is_known = keys[0] in ("the", "this", "that", "a", "an") or keys[0] in PRONOUNS
-    return is_known and head.isalpha() and not is_plural and head not in english.DAYS | english.MONTHS and len(keys) > 1
+    return (
+        is_known
+        and head.isalpha()
+        and not is_plural
+        and head not in english.DAYS | english.MONTHS
+        and len(keys) > 1
+    )
 
 
 def determiner_of(phrase: Phrase, terms: Terms) -> str:

@@ -22,6 +22,7 @@ SURE = "sure"
 _MAX_OPTIONS = 6
 _PEOPLE = ("he", "she", "i", "person")
 _FAMILIES = FAMILIES | {"it": "body", "they": "body", "we": "body", "there": "place"}
+_HELD = ("Defendant", "Person")
 _FEW = (0, 1, 2, 3, 5, 9)
 
 
@@ -50,6 +51,9 @@ class Reference:
         self.index = bisect_left(sightings, first, key=lambda one: one.term)
         #: Those named inside the phrase, and whom the rules took the phrase itself for.
         self.inside = [one for one in sightings[self.index : self.index + 4] if one.term in phrase.terms]
+        self.own = next(
+            (one for one in self.inside if one.term == phrase.terms[-1] and not one.mention), None
+        )
         self.wanted = phrase.pronoun or phrase.sort or "thing"
         self.gender = phrase.pronoun if phrase.pronoun in ("he", "she") else GENDERS.get(phrase.head, "")
         self.determiner = "" if phrase.pronoun else determiner_of(phrase, self.terms)
@@ -62,7 +66,8 @@ class Reference:
         phrase, wanted = self.phrase, self.wanted
         group = "he" if wanted == "she" else phrase.pronoun or f"a {FAMILIES.get(wanted, 'noun')}"
         named = [one for one in self.rivals if one.named.mentions]
-        likeliest = sorted(named, key=lambda one: -one.fit - one.salience - min(one.count, 8) / 4)
+        blamable = [one for one in named if not phrase.is_doer or self._may_be_blamed(one.named)]
+        likeliest = sorted(blamable, key=lambda one: -one.fit - one.salience - min(one.count, 8) / 4)
         options = []
         for one in likeliest[:_MAX_OPTIONS]:
             general = list(self._standing(one, named))
@@ -76,7 +81,6 @@ class Reference:
             spans = [(mention.start, mention.end)]
             options.append(Option(one.named.text, features + [SURE] * self._is_sure(one), spans, one.named))
         event, argument = phrase.uses[0]
-        taken_for = [bool(one.named.mentions) for one in self.inside if not one.mention]
         shared = [
             f"{wanted} {self.determiner}",
             f"{group} role={argument['role']}",
@@ -85,7 +89,7 @@ class Reference:
             f"{group} {self.function} quoted={self.is_quoted}",
             f"{group} best fit={max((one.fit for one in named), default=0)}",
             f"{group} modifiers={min(len(self.modifiers), 2)} name={any(one.mention for one in self.inside)}",
-            f"{group} taken for a name={taken_for[-1:]}",
+            f"{group} taken for a name={self.own and bool(self.own.named.mentions)}",
             f"head={phrase.head if phrase.head in NOUNS or phrase.head in WALKS else ''}",
         ]
         last = phrase.terms[-1]
@@ -119,14 +123,16 @@ class Reference:
     def _fit(self, named: Named) -> int:
         head, wanted = self.phrase.head, self.wanted
         is_person = wanted in _PEOPLE
-        if is_person and not (may_be_person(named) and named.gender in ("", self.gender or named.gender)):
+        if is_person and named.gender not in ("", self.gender or named.gender):
             return 0
+        if is_person and not may_be_person(named):  # though an apposition may have misled
+            return int(named.family == "body" and named.head not in NOUNS and not named.often("the"))
         if head and (head in named.nouns or head == named.head):
             return 4
         if is_person:
             return 3 if named.family else 2 if len(named.fullest.keys) > 1 else 1
         if named.family == "person":
-            return int(wanted in ("thing", "you", "who"))
+            return int(wanted in ("thing", "you", "who") or named.sorts["person"] == 1)
         if wanted == named.sort:
             return 3
         if named.family == _FAMILIES.get(wanted):
@@ -143,7 +149,7 @@ class Reference:
         yield f"count rank={min(sum(other.count > one.count for other in fitting), 3)}"
         for seen in self.inside:
             if seen.named is one.named:
-                yield "named inside" if seen.mention else "taken for it"
+                yield "named inside" if seen.mention else "taken for it" if seen is self.own else "owns it"
 
     def _position(self, one: _Candidate) -> Iterator[str]:
         nearest = (one.before or one.after)[0]
@@ -151,6 +157,9 @@ class Reference:
         yield f"distance={distance}"
         yield f"{nearest.function} distance={distance}"
         yield f"{nearest.function} for {self.function} by name={bool(nearest.mention)}"
+        if distance == "0":
+            words = step(self.phrase.terms.start - nearest.term, (0, 4, 8, 16))
+            yield f"{nearest.function} for {self.function} after words={words}"
         yield f"salience={step(one.salience * 4)}"
         yield f"count={step(one.count)}"
         yield f"in lead={(one.before[-1] if one.before else nearest).sentence <= self.article.lead}"
@@ -195,6 +204,19 @@ class Reference:
             yield "in the same event"
         elif types := {other["type"] for other, role in parts if role == argument["role"]}:
             yield f"has the role, same type={event['type'] in types}"
+
+    def _may_be_blamed(self, named: Named) -> bool:
+        """Those who only tell of an attack are often the nearest names, but are not its doers."""
+        walks = {WALKS.get(noun) for noun in named.nouns}
+        parts = _parts_in(self.article).get(named, ())
+        if "culprit" in walks or any(
+            phrase.name and (phrase.is_doer or role in _HELD) for phrase, _, role in parts
+        ):
+            return True
+        tells = not walks.isdisjoint(("voice", "bench", "bar")) or (
+            "says" in named.signs and may_be_person(named)
+        )
+        return not tells and named.sort not in ("media", "court", "site", "city")
 
     def _stranger_since(self, one: _Candidate) -> Sighting | None:
         nearer = self.rivals[: self.rivals.index(one)]

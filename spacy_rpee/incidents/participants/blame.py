@@ -19,7 +19,7 @@ DOUBT = re.compile(
     r"alleg(?:e|es|ed|ing|edly|ations?)|believe[sd]?|hallmarks?|rumou?r(?:s|ed)?|speculat\w+|likely|probably|"
     r"possibly|whether|attribut\w+|no (?:evidence|indication|sign|proof))\b"
 )
-NEW_CLAUSE = re.compile(r"\b(?:but|while|although|though|when|after|before)\b|;|, and\b")
+NEW_CLAUSE = re.compile(r"\b(?:but|however|while|although|though|when|after|before)\b|;|, and\b")
 _DISPUTE = re.compile(
     r"\b(?:dismiss\w*|reject\w*|doubt\w*|disput\w*|retract\w*|withdr[ae]w\w*|false(?:ly)?|fake|hoax|"
     r"den(?:y|ies|ied)|ruled out|(?:no|little) (?:\w+ )?(?:evidence|links?|indication|sign|proof))\b"
@@ -33,11 +33,12 @@ _DOUBTED_SUBJECT = re.compile(
     r"(?:may|might|could) (?:have|be)\b|"
     r"(?:said|says) (?:that )?(?:it|they) (?:was|were|had|did) (?:not|n't|no|nothing)\b)"
 )
-_ANOTHER_TIME = re.compile(
-    r"\b(?:(?:19|20)\d\d|previous(?:ly)?|past|similar|separate|ago|another|had (?:\w+ )?claimed|"
+ANOTHER_TIME = re.compile(
+    r"\b(?:(?:19|20)\d\d|previous(?:ly)?(?! unknown)|past|similar|separate|ago|another|had (?:\w+ )?claimed|"
     r"(?:other|numerous|several|many|recent|of) (?:\w+ )?(?:attacks|bombings)|earlier(?! today| on \w+day)|"
     rf"(?:last|that|this) (?:year|month|week)|(?:in|last) (?:{'|'.join(sorted(MONTHS))}))\b"
 )
+_UNCLAIMED = re.compile(r"\b(?:no (?:\w+ ){1,4}|nobody (?:\w+ ){0,3}|no-one (?:\w+ ){0,3})claim|\bunclaimed")
 _CLAIMING = re.compile(r"\b(?:claim|responsib)")
 
 
@@ -48,7 +49,7 @@ def is_doubted(article: Article, phrase: Phrase) -> bool:
     terms = terms_of(article)
     number = terms.sentence[phrase.terms.start]
     sentence = terms.sentences[number]
-    before = terms.spelt(max(sentence.start, phrase.terms.start - REACH), phrase.terms.start)
+    before = terms.spelt(max(sentence.start, phrase.terms.start - REACH // 2), phrase.terms.start)
     after = terms.spelt(phrase.terms.stop, min(sentence.stop, phrase.terms.stop + REACH))
     claim = _CLAIMING.search(after)
     return bool(
@@ -77,8 +78,12 @@ def denies(article: Article, named: Named) -> bool:
     )
 
 
+def says_unclaimed(article: Article, sentence: int) -> bool:
+    return bool(_UNCLAIMED.search(_spelt(article, sentence)))
+
+
 def is_of_another_time(article: Article, sentence: int) -> bool:
-    return bool(_ANOTHER_TIME.search(_spelt(article, sentence)))
+    return bool(ANOTHER_TIME.search(_spelt(article, sentence)))
 
 
 def is_earlier_claim(article: Article, sentence: int) -> bool:

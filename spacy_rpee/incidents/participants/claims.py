@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..article import Article
+from ..names.english import DAYS, OPENERS
 from ..names.finding import Mention, mentions_within
-from ..names.geography import is_nationality
+from ..names.geography import is_nationality, sort_of_place
 from ..names.grouping import Named, named_in
 from ..names.terms import terms_of
-from .blame import DOUBT, NEW_CLAUSE, REACH, denies, is_disputed, is_of_another_time
+from .blame import ANOTHER_TIME, DOUBT, NEW_CLAUSE, REACH, denies, is_disputed
 
 _GROUP_REACH = 3  # sentences back to the name of "the group"
 _CUES = ("claim", "responsib", "behind", "carried", "carrying")
@@ -19,8 +20,8 @@ _DEEDS = (
     r"(?:attack|bombing|blast|explosion|shooting|assault|killing|raid|ambush|strike|massacre|murder|"
     r"assassination|stabbing|kidnapping|abduction|hijacking|hack|cyberattack|breach|operation)s?"
 )
-_DEFINITE = r"(?:the|this|that|both|\w+ 's)"
-_THE_DEED = rf"{_DEFINITE} (?:[\w-]+ ){{0,2}}{_DEEDS}"
+_DEFINITE = r"(?:the|this|both|\w+ 's)"
+_THE_DEED = rf"(?:that|{_DEFINITE}) (?:[\w-]+ ){{0,2}}{_DEEDS}"
 _ASIDE = (
     r"(?:has|have|later|since|quickly|swiftly|immediately|subsequently|officially|formally|already|"
     r"also|now|soon|promptly|then|reportedly|(?:on )?\w+day|in a statement)"
@@ -33,6 +34,7 @@ _CLAIM = re.compile(
     r"(?:it|they|its fighters|its members) (?:had |has |have )?"
     r"|claim(?:s|ed) to have |admit(?:s|ted) (?:to )?)"
     rf"(?:carr(?:ied|ying) out|w(?:as|ere) (?:behind|responsible for)) (?={_THE_DEED}\b)"
+    r"|(?:said|says) (?:that )?it was responsible (?=[,.])"
     r"|(?P<passive>claimed by ))"
 )
 _MEMBERS = (
@@ -42,7 +44,8 @@ _MEMBERS = (
 _QUALITIES = (
     r"(?:(?:the|an?|militant|armed|islamist|jihadist|jihadi|extremist|terrorist|terror|separatist|rebel|"
     r"insurgent|radical|banned|outlawed|so-called|self-styled|hacker|hacking|ransomware|military|sunni|shia|"
-    r"muslim|[\w-]+-(?:based|backed)|NATION|NAME\d+ 's) ){0,5}"
+    r"muslim|[\w-]+-(?:based|backed|linked|aligned|affiliated)|(?:previously )?unknown|little-known|"
+    r"NATION|NAME\d+ 's) ){0,5}"
 )
 _SPOKESMAN = r"spokes(?:man|woman|person)"
 _ALIAS = r"(?:\( (?:\S+ ){1,3}\) )?"
@@ -57,7 +60,8 @@ _SUBJECT = re.compile(
     rf"(?P<claimant>{_CLAIMANT})(?:, [^,]* , )?$"
 )
 _AGENT = re.compile(rf"{_CLAIMANT}(?=[,.:;]|(?:in|on|but|which) |$)")
-_OBJECT = re.compile(r"(?:(?!(?:[,;:.]|but|and said|saying|in a statement) )\S+ )*")
+_CHANNEL = r"(?:via|through|on its|in an? (?:\w+ )?(?:statement|message|video|post|call)|on social media)"
+_OBJECT = re.compile(rf"(?:(?!(?:[,;:.]|but|and said|saying|that killed|which|{_CHANNEL}) )\S+ )*")
 _A_DEED = re.compile(rf"\b(?:{_DEEDS}|it|incident|deaths?|responsibility)\b|^for \w+ing\b")
 _UNSAID = re.compile(
     r"\b(?:no|not|n't|never|none|nobody|neither|nor|if|unless|until|would|could|might|false|falsely|fake|"
@@ -76,6 +80,8 @@ class Claim(NamedTuple):
     deed: range
     #: Whether its words may point to another attack than the one at hand.
     is_elsewhere: bool
+    #: Whether it is said to have come later.
+    is_late: bool
 
 
 def claims_in(article: Article) -> Iterator[Claim]:
@@ -95,33 +101,60 @@ def _claims(article: Article, sentence: int) -> Iterator[Claim]:
         return starts[text.count(" ", 0, position)]
 
     for verb in _CLAIM.finditer(text):
-        before, after = text[: verb.start()], text[verb.end() :]
-        if verb["passive"]:
-            who, clause = _AGENT.match(after), NEW_CLAUSE.split(before)[-1]
-            deed = slice(len(before) - len(clause), len(before))
-        else:
-            who = _SUBJECT.search(before)
-            clause = NEW_CLAUSE.split(before[: who.start("claimant")])[-1] if who else ""
-            stated = (
-                _OBJECT.match(after) if after.startswith("for ") or "responsibility" not in verb[0] else None
-            )
-            deed = slice(verb.end(), verb.end() + (stated.end() if stated else 0))
+        who, clause, deed = _parts_of(verb, text)
+        after = text[verb.end() :]
         if not who or (text[deed] and not _A_DEED.search(text[deed])):
             continue
         if _UNSAID.search(clause) or DOUBT.search(clause) or is_disputed(article, sentence, after):
             continue
         position = character(verb.start())
-        claimant = (
-            named_in(article)[names[int(who["name"])]] if who["name"] else _only_group(article, position)
+        named = named_in(article)[names[int(who["name"])]] if who["name"] else _only_group(article, position)
+        if (
+            not named
+            or named.family == "person"
+            or _is_adjective(named, text, who["name"])
+            or denies(article, named)
+        ):
+            continue
+        is_new = bool(text[deed]) and not re.match(
+            rf" ?(?:for )?(?:{_DEFINITE}|it|all|responsibility) ", text[deed]
         )
-        if claimant and claimant.family != "person" and not denies(article, claimant):
-            is_new = bool(text[deed]) and not re.match(
-                rf" ?(?:for )?(?:{_DEFINITE}|it|all|responsibility) ", text[deed]
-            )
-            is_elsewhere = is_new or is_of_another_time(article, sentence)
-            yield Claim(
-                claimant, sentence, position, range(character(deed.start), character(deed.stop)), is_elsewhere
-            )
+        is_then = ANOTHER_TIME.search(clause + verb[0] + re.split(", (?:which|who) ", after)[0])
+        characters = range(character(deed.start), character(deed.stop))
+        is_late = bool(re.search(r"\b(?:later|since|subsequently)\b", clause + verb[0]))
+        yield Claim(named, sentence, position, characters, is_new or bool(is_then), is_late)
+
+
+def _parts_of(verb: re.Match, text: str) -> tuple[re.Match | None, str, slice]:
+    """Who claims, the words of the clause before that, and where the deed stands."""
+    before, after = text[: verb.start()], text[verb.end() :]
+    if verb["passive"]:
+        clause = NEW_CLAUSE.split(before)[-1]
+        return _AGENT.match(after), clause, slice(len(before) - len(clause), len(before))
+    who = _SUBJECT.search(before)
+    clause = NEW_CLAUSE.split(before[: who.start("claimant")])[-1] if who else ""
+    stated = (
+        _OBJECT.match(after)
+        if after.startswith("for ") or not re.search(r"responsib\w+ $", verb[0])
+        else None
+    )
+    return who, clause, slice(verb.end(), verb.end() + (stated.end() if stated else 0))
+
+
+def details_of(article: Article, claim: Claim) -> set[str]:
+    """The words that say which deed is claimed, as "Jos" in "the attack on Jos"."""
+    terms = terms_of(article)
+    keys = (
+        [terms.keys[index] for index in terms.within(claim.deed.start, claim.deed.stop)] if claim.deed else []
+    )
+    noun = next((index for index, key in enumerate(keys) if re.fullmatch(_DEEDS, key)), len(keys))
+    return {key for key in keys[noun + 1 :] if key.isalpha() and key not in OPENERS} | (DAYS & set(keys))
+
+
+def _is_adjective(named: Named, text: str, number: str | None) -> bool:
+    """As in "Yemen rebels" and "a Pashtun group", where the name is not the group's own."""
+    use = re.search(rf"(\ban? {_QUALITIES})?NAME{number} {_QUALITIES}{_MEMBERS}", text)
+    return bool(use and (use[1] or sort_of_place(named.text) not in ("", "town")))
 
 
 def _with_names_marked(article: Article, sentence: int) -> tuple[str, list[int], list[Mention]]:

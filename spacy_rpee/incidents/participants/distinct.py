@@ -10,16 +10,17 @@ from spacy.lang.en.lex_attrs import like_num
 from ...constants import MAX_NAMESAKES
 from ...data.records import EventRecord, ParticipantRecord, offsets
 from ...doc.text.english import word_set
-from ..article import Article, Offsets
-from ..names import english
+from ..article import Article, Offsets, once_per_article
 from ..names.comparison import shortening
+from ..names.english import FAMILIES, GENDERS
 from ..names.finding import mentions_within
+from ..names.geography import country_of
 from ..names.grouping import Named, named_in
-from ..names.phrases import phrases_in
+from ..names.phrases import Phrase, phrases_in
 from ..names.terms import terms_of
 from ..names.tracking import may_be_person
 
-_ANYONE = ("", "people", "person", "other", "more", "victim", "dead", "live")
+_ANYONE = ("", "people", "person", "other", "more", "victim", "dead", "wounded", "injured", "live")
 _AMOUNTS = word_set(
     "a an the at least most up to more than over about around nearly almost some several many as of another "
     "dozens scores hundreds thousands dozen both all those these this that his her its their other"
@@ -37,14 +38,19 @@ _DOUBTS = ("suspected", "alleged", "purported", "presumed")
 @dataclass(eq=False)
 class Participant:
     span: Offsets
-    named: Named | None = None
     #: Its words, less articles and numbers. The last is in the singular.
-    keys: tuple[str, ...] = ()
-    count: int | None = None
-    #: What it is, if it describes one person or thing.
+    keys: tuple[str, ...]
+    named: Named | None = None
+    count: int = 0
+    #: What it is, if it describes one person or thing, and whether it only points back, as "the city" does.
     sort: str = ""
+    points_back: bool = False
     #: The triggers of the mentions that give it.
     events: set[Offsets] = field(default_factory=set)
+
+    @property
+    def head(self) -> str:
+        return self.keys[-1] if self.keys else ""
 
     def record(self, article: Article) -> ParticipantRecord:
         start, end = self.span
@@ -55,32 +61,55 @@ class Participant:
 
 
 def by_name(named: Named) -> Participant:
-    return Participant((named.fullest.start, named.fullest.end), named, named.fullest.keys)
+    return Participant((named.fullest.start, named.fullest.end), named.fullest.keys, named)
 
 
 def participant_of(article: Article, event: EventRecord, argument: Any) -> Participant | None:
     """None for a pronoun whose name is not known."""
     phrase, value = phrases_in(article)[offsets(argument)], argument.get("value", {})
     keys = terms_of(article).keys[phrase.terms.start : phrase.terms.stop]
-    names = mentions_within(article, value["start"], value["end"]) if "start" in value else [phrase.name]
-    if names and names[0] and not any(key in _DOUBTS for key in keys):
-        found = by_name(named_in(article)[names[0]])
-    elif phrase.pronoun:
+    named = None if any(key in _DOUBTS for key in keys) else _named(article, phrase, value)
+    if phrase.pronoun and not named:
         return None
-    else:
-        is_number = all(map(_is_amount, keys))
-        if article.lang == "en":
-            keys = [key for key in keys if key[0].isalpha() and not _is_amount(key)]
-            keys[-1:] = [_SINGULARS.get(key, key.removesuffix("s")) for key in keys[-1:]]
-        found = Participant(phrase.offsets, None, tuple(keys), value.get("count"), phrase.sort)
-        if "amount" in value or not (keys or is_number):
-            found.keys = (argument["text"].casefold(),)
+    found = by_name(named) if named else _described(article, phrase, keys, value)
     found.events.add(offsets(event["trigger"]))
     return found
 
 
-def _is_amount(key: str) -> bool:
-    return key in _AMOUNTS or like_num(key)
+def _named(article: Article, phrase: Phrase, value: dict[str, Any]) -> Named | None:
+    names = mentions_within(article, value["start"], value["end"]) if "start" in value else [phrase.name]
+    if names and names[0]:
+        return named_in(article)[names[0]]
+    words = article.text[slice(*phrase.offsets)]
+    is_adjective = phrase.is_participant and words.istitle() and not words.endswith("s")
+    return _countries_in(article).get(country_of(words)) if is_adjective else None  # "the Israeli strike"
+
+
+@once_per_article
+def _countries_in(article: Article) -> dict[str, Named]:
+    countries = {one for one in named_in(article).values() if one.sort == "country"}
+    return {
+        code: one
+        for one in sorted(countries, key=lambda one: (len(one.text), one.text))
+        if (code := country_of(one.text))
+    }
+
+
+def _described(article: Article, phrase: Phrase, keys: list[str], value: dict[str, Any]) -> Participant:
+    names = mentions_within(article, *phrase.offsets)
+    is_address = len(names) > 1 and names[0].start == phrase.offsets[0] and article.text[names[0].end] == ","
+    if is_address and len(keys) == sum(len(name.terms) + 1 for name in names) - 1:
+        return Participant(
+            phrase.offsets, sum((name.keys for name in names), ()), named_in(article)[names[0]]
+        )
+    own = [key for key in keys if key not in ("a", "an", "the")]
+    if article.lang == "en" and phrase.is_participant:
+        own = [key for key in keys if key[0].isalpha() and key not in _AMOUNTS and not like_num(key)]
+        own[-1:] = [_SINGULARS.get(key, key.removesuffix("s")) for key in own[-1:]]
+    elif "amount" in value:
+        own = [f"{value['amount']} {value.get('currency')}"]
+    points_back = len(keys) == 2 and keys[0] in ("the", "this", "that")
+    return Participant(phrase.offsets, tuple(own), None, value.get("count", 0), phrase.sort, points_back)
 
 
 def distinct(participants: Iterable[Participant], toll: int | None) -> list[Participant]:
@@ -89,39 +118,48 @@ def distinct(participants: Iterable[Participant], toll: int | None) -> list[Part
     is_one_each = max(Counter(event for one in given for event in one.events).values(), default=0) < 2
 
     def worth(one: Participant) -> tuple:
-        is_toll = one.count is not None and one.count == toll
-        return bool(one.named), is_toll, len(one.keys), one.count is not None, one.span[0] * bool(one.count)
+        return bool(one.named), one.count == toll, bool(one.keys), one.count > 1 and one.count, len(one.keys)
 
-    kept: list[Participant] = []
+    kept: dict[Offsets, Participant] = {}
+    recent: list[Participant] = []
     for one in sorted(given, key=worth, reverse=True):
-        same = next((other for other in kept[-MAX_NAMESAKES:] if _is_same(one, other, is_one_each)), None)
-        if same:
+        like = (other for other in recent[-MAX_NAMESAKES:] if _is_same(one, other, is_one_each))
+        if same := kept.get(one.span) or next(like, None):
             same.events |= one.events
-        elif all(one.span != other.span for other in kept[:MAX_NAMESAKES]):
-            kept.append(one)
-    return sorted(kept, key=lambda one: (min(one.events, default=one.span), one.span))
+        else:
+            kept[one.span] = one
+            recent.append(one)
+    return sorted(recent, key=lambda one: (min(one.events, default=one.span), one.span))
 
 
 def _is_same(one: Participant, better: Participant, is_one_each: bool) -> bool:
-    if one.span == better.span:
+    if one.named and one.named is better.named:
         return True
-    if one.named and better.named:
-        return one.named.is_ambiguous and shortening(one.keys, better.keys) == "surname"
     if not one.events.isdisjoint(better.events):
         return False  # a mention lists each participant once
+    if one.named and better.named:
+        if better.keys != better.named.fullest.keys:  # "Kano, Nigeria" holds "Nigeria"
+            return set(one.keys) <= set(better.keys)
+        return (
+            may_be_person(one.named)
+            and may_be_person(better.named)
+            and bool(shortening(one.keys, better.keys))
+        )
     if better.named:
-        is_described = one.sort == better.named.sort or (one.sort == "person" and may_be_person(better.named))
-        is_said = not better.named.nouns.isdisjoint(one.keys[-1:]) or one.keys[-1:] == better.keys[-1:]
-        return bool(one.sort) and is_described and (is_one_each or is_said)
-    heads = ["".join(own.keys[-1:]) for own in (one, better)]
-    if heads[0] == heads[1] or (heads[0] in _ANYONE and heads[1] in _ANYONE):
+        return _describes(one, better.named, is_one_each)
+    if one.head == better.head or (one.head in _ANYONE and better.head in _ANYONE):
         fewer, more = sorted((set(own.keys[:-1]) for own in (one, better)), key=len)
         return fewer <= more
-    if heads[0] in _ANYONE or heads[1] in _ANYONE:
-        return (
-            is_one_each
-            and (len(one.keys) < 2 or len(better.keys) < 2)
-            or one.count == better.count is not None
-        )
-    genders = {english.GENDERS.get(head) for head in heads}
+    if any(own.head in _ANYONE and len(own.keys) < 2 for own in (one, better)):
+        return is_one_each or one.count == better.count > 0
+    genders = {GENDERS.get(own.head) for own in (one, better)}
     return is_one_each and one.sort == better.sort == "person" and not {"he", "she"} <= genders
+
+
+def _describes(one: Participant, named: Named, is_one_each: bool) -> bool:
+    if not one.sort or {GENDERS.get(one.head), named.gender} == {"he", "she"}:
+        return False
+    is_person = one.sort == "person" and may_be_person(named)
+    if one.points_back and (is_person or FAMILIES[one.sort] == named.family):
+        return True
+    return (is_person or one.sort == named.sort) and (is_one_each or one.head in (*named.nouns, named.head))

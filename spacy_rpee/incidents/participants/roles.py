@@ -1,28 +1,18 @@
 """An incident's roles: what its mentions give, a group's claim, and for its deaths an attack's attacker."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
 
-from ...attributes import ACTUAL
 from ...data.records import EventRecord, offsets
 from ..article import Article, Incident
 from ..choices import Kind
 from ..names.phrases import phrases_in
 from .blame import is_doubted, is_earlier_claim, is_of_another_time
-from .claims import Claim, claims_in
+from .claimed import attack_of, claims_by_incident, doer_in
 from .distinct import Participant, by_name, distinct, participant_of
 
 Roles = dict[str, list[Participant]]
 
-_DOERS = {
-    "attack": "Attacker",
-    "abduct": "Attacker",
-    "cyberattack": "Attacker",
-    "die": "Agent",
-    "injure": "Agent",
-}
-_CLAIM_REACH = 8  # sentences back to the attack that a claim is about
 _TWO_SIDED = re.compile(
     r"clash|war|fight|battle|conflict|shootout|violence|combat|skirmish|exchang|unrest", re.I
 )
@@ -35,10 +25,10 @@ class Participants(Kind):
     name = "participants"
 
     def finish(self, article: Article) -> None:
-        claims = _claims_by_incident(article)
+        claims = claims_by_incident(article)
         roles = {incident: _stated(article, incident) for incident in article.incidents}
         for incident, own in claims.items():
-            if len({claim.claimant for claim in own}) == 1 and (role := _doer(incident)):
+            if len({claim.claimant for claim in own}) == 1 and (role := doer_in(incident)):
                 roles[incident][role].append(by_name(own[0].claimant))
         for incident in article.incidents:
             toll = incident.values.get("count")
@@ -52,15 +42,9 @@ class Participants(Kind):
                 }
 
 
-def _doer(incident: Incident) -> str:
-    """The role of whoever did it, if it is a harm that happened."""
-    kind = re.split(r"[:.]", incident.type)[-1].lower()
-    return _DOERS.get(kind, "") if incident.realis in (ACTUAL, None) else ""
-
-
 def _stated(article: Article, incident: Incident) -> Roles:
     roles: Roles = defaultdict(list)
-    doer = _doer(incident)
+    doer = doer_in(incident)
     for event in incident.events:
         for argument in event["arguments"]:
             role = argument["role"]
@@ -80,52 +64,10 @@ def _is_unproven(article: Article, incident: Incident, event: EventRecord, span:
     return is_stray or is_doubted(article, phrases_in(article)[span])
 
 
-def _claims_by_incident(article: Article) -> dict[Incident, list[Claim]]:
-    found = defaultdict(list)
-    if claims := list(claims_in(article)):
-        harms = sorted(
-            ((event, one) for one in article.incidents if _doer(one) for event in one.events),
-            key=lambda pair: offsets(pair[0]["trigger"]),
-        )
-        for claim in claims:
-            if incident := _claimed(article, claim, harms):
-                found[incident].append(claim)
-    return found
-
-
-def _claimed(article: Article, claim: Claim, harms: list[tuple[EventRecord, Incident]]) -> Incident | None:
-    def first_from(character: int) -> int:
-        return bisect_left(harms, character, key=lambda pair: pair[0]["trigger"]["start"])
-
-    if inside := harms[first_from(claim.deed.start) : first_from(claim.deed.stop)]:
-        incident = inside[0][1]
-        is_only_here = article.sentence_of(incident.events[0]) == claim.sentence
-        return _whole(incident) if is_only_here or not claim.is_elsewhere else None
-    index = first_from(claim.position)
-    if claim.is_elsewhere or not index:
-        return None
-    event, last = harms[index - 1]
-    sentence, incident = article.sentence_of(event), _whole(last)
-    is_news = (
-        incident.is_main or any(one.is_main for one in incident.effects) or incident is _whole(harms[0][1])
-    )
-    if claim.sentence - sentence > _CLAIM_REACH or not (is_news or sentence == claim.sentence):
-        return None
-    # The story may have turned to an earlier attack, even where no mention of one was found.
-    opening = max(article.lead, article.sentence_of(harms[0][0]))
-    turns = (is_of_another_time(article, one) for one in {sentence, claim.sentence - 1} if one > opening)
-    return None if any(turns) else incident
-
-
-def _whole(incident: Incident) -> Incident:
-    """The attack, if these are its deaths."""
-    return incident.cause if incident.cause and _doer(incident.cause) == "Attacker" else incident
-
-
 def _attacker_behind(harm: Incident, roles: dict[Incident, Roles], is_claimed: bool) -> Participant | None:
     """The named attacker of a one-sided attack, unless the harm has another agent or befell the attackers."""
-    attack = _whole(harm)
-    if attack is harm or _doer(harm) != "Agent":
+    attack = attack_of(harm)
+    if attack is harm or doer_in(harm) != "Agent":
         return None
     attackers, agents = roles[attack].get("Attacker", []), roles[harm].get("Agent", [])
     named = [one for one in attackers if one.named]
