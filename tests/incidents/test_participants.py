@@ -125,7 +125,7 @@ def test_a_claim_gives_the_attacker_and_the_agent_of_the_deaths(claim):
         "It came after a [Attack:3 raid] on Jos, which was claimed by the Northern Front.",
         "A group linked to the Northern Front claimed responsibility.",
         "The Northern Front claimed the attack on Jos on Friday.",
-        "The Northern Front claimed responsibility for the [Attack:1b bombing] of a mosque.",
+        "[Attacker:1b The Northern Front] claimed responsibility for the [Attack:1b bombing] of a mosque.",
         "The Northern Front claimed responsibility for Friday's attack.",
         "A bus was blown up on Friday. The Northern Front claimed responsibility for that attack.",
         "No one has claimed it. A bus was blown up on Friday. The Northern Front claimed responsibility.",

@@ -205,7 +205,7 @@ def _phrases_about(before: list[str], after: list[str], is_modifier: bool) -> It
     if rest[0] in (",", "is", "was") and (
         rest[1] in ("a", "an", "the") or (rest[0] == "," and is_title(rest[1]))
     ):
-        phrase = []
+        phrase: list[str] = []
         for word in rest[1:]:
             if word in _ENDS_PHRASE or word in ",.;()" or (is_verb(word) and len(phrase) > 1):
                 break

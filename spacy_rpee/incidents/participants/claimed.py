@@ -21,7 +21,7 @@ def doer_in(incident: Incident) -> str:
 
 def claims_by_incident(article: Article) -> dict[Incident, list[Claim]]:
     found = defaultdict(list)
-    if claims := list(claims_in(article)):
+    if claims := claims_in(article):
         harms = sorted(
             ((event, one) for one in article.incidents if doer_in(one) for event in one.events),
             key=lambda pair: offsets(pair[0]["trigger"]),

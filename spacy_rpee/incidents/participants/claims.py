@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..article import Article
+from ..article import Article, once_per_article
 from ..names.english import DAYS, OPENERS
 from ..names.finding import Mention, mentions_within
 from ..names.geography import is_nationality, sort_of_place
@@ -84,14 +84,15 @@ class Claim(NamedTuple):
     is_late: bool
 
 
-def claims_in(article: Article) -> Iterator[Claim]:
+@once_per_article
+def claims_in(article: Article) -> list[Claim]:
     """Only those that are stated as a fact, and that the text does not dispute."""
-    if article.lang == "en":
-        terms = terms_of(article)
-        cued = (terms.sentence[index] for index, key in enumerate(terms.keys) if key.startswith(_CUES))
-        for sentence in dict.fromkeys(cued):
-            if len(terms.sentences[sentence]) <= 2 * REACH:
-                yield from _claims(article, sentence)
+    if article.lang != "en":
+        return []
+    terms = terms_of(article)
+    cued = dict.fromkeys(terms.sentence[i] for i, key in enumerate(terms.keys) if key.startswith(_CUES))
+    short = (sentence for sentence in cued if len(terms.sentences[sentence]) <= 2 * REACH)
+    return [claim for sentence in short for claim in _claims(article, sentence)]
 
 
 def _claims(article: Article, sentence: int) -> Iterator[Claim]:

@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 
-from ...data.records import EventRecord, offsets
+from ...data.records import offsets
 from ..article import Article, Incident
 from ..choices import Kind
 from ..names.phrases import phrases_in
 from .blame import is_doubted, is_earlier_claim, is_of_another_time
 from .claimed import attack_of, claims_by_incident, doer_in
+from .claims import claims_in
 from .distinct import Participant, by_name, distinct, participant_of
 
 Roles = dict[str, list[Participant]]
@@ -26,7 +27,9 @@ class Participants(Kind):
 
     def finish(self, article: Article) -> None:
         claims = claims_by_incident(article)
-        roles = {incident: _stated(article, incident) for incident in article.incidents}
+        placed = {claim.sentence for own in claims.values() for claim in own}
+        unplaced = {claim.sentence for claim in claims_in(article)} - placed
+        roles = {incident: _stated(article, incident, unplaced) for incident in article.incidents}
         for incident, own in claims.items():
             if len({claim.claimant for claim in own}) == 1 and (role := doer_in(incident)):
                 roles[incident][role].append(by_name(own[0].claimant))
@@ -42,26 +45,25 @@ class Participants(Kind):
                 }
 
 
-def _stated(article: Article, incident: Incident) -> Roles:
+def _stated(article: Article, incident: Incident, unplaced: set[int]) -> Roles:
+    """`unplaced` has the sentences whose claims are not plainly about any incident."""
     roles: Roles = defaultdict(list)
-    doer = doer_in(incident)
+    doer, first = doer_in(incident), article.sentence_of(incident.events[0])
     for event in incident.events:
+        own = article.sentence_of(event)
+        # The mention of another attack that someone claimed may have been merged with this one by mistake.
+        is_stray = bool(doer) and own > first and (own in unplaced or _is_earlier(article, own, first))
         for argument in event["arguments"]:
-            role = argument["role"]
-            if role.startswith("Time") or (
-                role == doer and _is_unproven(article, incident, event, offsets(argument))
-            ):
+            role, phrase = argument["role"], phrases_in(article)[offsets(argument)]
+            if role.startswith("Time") or (role == doer and (is_stray or is_doubted(article, phrase))):
                 continue
             if one := participant_of(article, event, argument):
                 roles[role].append(one)
     return roles
 
 
-def _is_unproven(article: Article, incident: Incident, event: EventRecord, span: tuple[int, int]) -> bool:
-    """A claim to an earlier attack counts too, in case its mention was merged with this one."""
-    own, first = article.sentence_of(event), article.sentence_of(incident.events[0])
-    is_stray = is_earlier_claim(article, own) and not is_of_another_time(article, first)
-    return is_stray or is_doubted(article, phrases_in(article)[span])
+def _is_earlier(article: Article, sentence: int, first: int) -> bool:
+    return is_earlier_claim(article, sentence) and not is_of_another_time(article, first)
 
 
 def _attacker_behind(harm: Incident, roles: dict[Incident, Roles], is_claimed: bool) -> Participant | None:
