@@ -60,6 +60,15 @@ def retrain_incidents(nlp: Language, split: Split, *, device: str, observer: Obs
     _train(nlp, golds, dev, seed=_seed_of(nlp), device=device, observer=observer)
 
 
+def note_left_behind(elder: Language, split: Split, observer: Observer) -> None:
+    """`--init` changes the encoder, so the elder's component cannot come along."""
+    if names_of(elder, IncidentLinker) and not any("incidents" in record for record in split.train):
+        observer.noted(
+            "--init does not take over rpee_incidents. This corpus has no incidents to teach it, so the "
+            "result has them only if there are clusters, with values from rules. --base would keep it."
+        )
+
+
 def _seed_of(nlp: Language) -> int:
     return nlp.config.interpolate()["training"]["seed"] or 0
 

@@ -17,7 +17,7 @@ from .config import create_pipeline, training_settings
 from .corpus import Corpora, Split, check_covered, context_of, hold_out, labelled_docs, listed, read_labelled
 from .extension import Extender, RoleExtender, load_base, recipe_for
 from .identity import identify
-from .incident_phase import add_incidents, retrain_incidents
+from .incident_phase import add_incidents, note_left_behind, retrain_incidents
 from .novelty import new_roles, new_types_or_attributes
 from .observer import Observer
 from .privacy import without_seen_words
@@ -101,6 +101,8 @@ def train(
     if unlabelled := sum("events" not in record for record in [*records, *dev_records]):
         observer.noted(f'Leaving out {unlabelled:,} records with no "events" key. "events": [] means none.')
     whole = Split(records, dev_records)
+    if elder:
+        note_left_behind(elder, whole, observer)
     identity = identify(options, whole, described, source=elder or (nlp if base or start else None))
     with claim(saved, observer) as job:
         if not job.start(identity, resume=resume) and output:

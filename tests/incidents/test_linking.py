@@ -46,6 +46,7 @@ def merged(made, probability):
 
 
 SHOT = ("Someone shot.", event("Attack", "shot"))
+HARMS = [("Die", "died"), ("Injure", "bled"), ("Die", "perished")]
 
 
 def test_options_of_one_value_pool_their_probability():
@@ -109,6 +110,14 @@ def test_what_did_not_happen_killed_nobody():
     ]
     died, _ = by_rule(article(("Five died, but not in an attack.", *events)), Merging(), Causes({}))
     assert died.cause is None
+
+
+def test_of_two_lots_of_deaths_only_the_likelier_gets_the_attack():
+    made = article(SHOT, *((f"Some {word}.", event(kind, word)) for kind, word in HARMS))
+    shot, *harms = by_rule(made, Merging())
+    choices = Causes({}).choices(made)
+    Causes({}).settle(made, [Judged(one, [p]) for one, p in zip(choices, [0.7, 0.6, 0.9], strict=True)], 0.5)
+    assert shot.effects == harms[1:] and harms[0].cause is None
 
 
 def test_background_is_not_the_main_incident():
