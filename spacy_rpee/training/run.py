@@ -26,7 +26,11 @@ from .trainer import LAST_STEP, Trainer
 from .warm_start import inherit, shape_of
 
 PRETRAIN, EVENTS, THRESHOLDS, INCIDENTS = STEPS = ("pretrain", "events", "thresholds", "incidents")
-_FOLLOWS = {EVENTS: [PRETRAIN], THRESHOLDS: [EVENTS, THRESHOLDS], INCIDENTS: [THRESHOLDS, EVENTS, None]}
+_FOLLOWS: dict[str, list[str | None]] = {
+    EVENTS: [PRETRAIN],
+    THRESHOLDS: [EVENTS, THRESHOLDS],
+    INCIDENTS: [THRESHOLDS, EVENTS, None],
+}
 
 
 def train(
