@@ -1,6 +1,7 @@
 import pytest
 
 from spacy_rpee.constants import MAX_NAMES_BEFORE
+from spacy_rpee.incidents.choices import Judged
 from spacy_rpee.incidents.gold import Gold
 from spacy_rpee.incidents.names.comparison import same_name
 from spacy_rpee.incidents.names.grouping import named_in
@@ -36,10 +37,12 @@ def value_of(marked, **settings):
         ("Police said al-Shabab and Ban Ki-moon were silent.", {"al-Shabab", "Ban Ki-moon"}),
         ("Market Bomb Kills Many People\n\nIt was planted by Omar\u00a0Dale.", {"Omar\u00a0Dale"}),
         ("They saw Paul Lind and Paula Lind.", {"Paul Lind", "Paula Lind"}),
-        ("They fight the Islamic State in Syria, or IS.", {"Islamic State in Syria"}),
+        ("They fight the Islamic State in Syria, or IS.", {"Islamic State", "Syria"}),
+        ("They fight the Islamic State of Iraq and the Levant.", {"Islamic State of Iraq and the Levant"}),
         ("They wrote to the Ministry of Justice.", {"Ministry of Justice"}),
         ("KANO, Nigeria, Aug 5 (Reuters) - Police in Kano agreed.", {"Kano", "Nigeria", "Reuters"}),
         ("Police Arrest Omar Dale Again\n\nThey had sought Omar Dale for years.", {"Omar Dale"}),
+        ("Sony hired Mann.", {"Sony", "Mann"}),
         ("", set()),
     ],
 )
@@ -58,6 +61,12 @@ def test_names_are_found_without_titles_and_once_each(text, names):
         ("The retailer Orvex shut. Rioters [Attack:1 attacked] [Target:1 the retailer].", "Orvex"),
         ("Mr Omar Dale and Mrs Ada Dale fled. [Person:1 Mrs Dale] was [Arrest:1 arrested].", "Ada Dale"),
         ("Omar Dale and Ivo Dale fled. [Person:1 Dale] was [Arrest:1 arrested].", None),
+        ("Omar Dale was in court. Judge Ivo Marsh also [Arrest:1 jailed] [Person:1 him].", "Omar Dale"),
+        ("Judge Ivo Marsh also [Arrest:1 jailed] [Person:1 him].", None),
+        ("[Person:1 He] was [Arrest:1 jailed] by [Agent:1 Ivo Marsh].", None),
+        ("Omar Dale asked them to [Arrest:1 arrest] [Person:1 him].", "Omar Dale"),
+        ("Omar Dale said that [Attacker:1 he] had [Attack:1 fired].", "Omar Dale"),
+        ("A man ran in. Omar Dale said that [Attacker:1 he] had [Attack:1 fired].", None),
         ("Mr Omar Dale fled. [Person:1 She] was [Arrest:1 arrested].", None),
         ("Sheriff Omar Dale said a man had fled. [Person:1 He] was [Arrest:1 arrested].", None),
         ("[Person:1 President Omar Dale] was [Arrest:1 arrested].", None),
@@ -77,6 +86,14 @@ def test_every_plausible_name_is_offered_and_the_gold_one_is_right():
     assert "Ivo J. Marsh" in References().right(choice, Gold({"events": [named], "incidents": []}))
     assert References().right(choice, Gold({"events": [event], "incidents": []})) == ()
     assert References().right(choice, Gold({"events": [event]})) is None
+
+
+@pytest.mark.parametrize("role, is_named", [("Attacker", False), ("Target", True)])
+def test_an_attacker_is_named_only_when_that_is_nearly_sure(role, is_named):
+    article = marked_article(f"Omar Dale ran in. [{role}:1 He] was in the [Attack:1 attack].")
+    (choice,) = References().choices(article)
+    References().settle(article, [Judged(choice, [0.7])], 0.5)
+    assert ("value" in article.events[0]["arguments"][0]) == is_named
 
 
 def test_a_name_is_sought_only_so_far_back():

@@ -129,6 +129,11 @@ PEOPLES = word_set(
     "western briton muslim islamic islamist sunni shia shiite jewish catholic protestant hindu sikh "
     "buddhist maoist marxist"
 )
+#: Armed groups are often named with no word to say what they are.
+ARMED = word_set(
+    "taliban haram hamas hezbollah hizbollah shabab shabaab al-shabab al-shabaab houthi houthis isis "
+    "isil daesh jihad mujahideen farc eln eta ira pkk ttp"
+)
 SHIPS = word_set("mv ss hms uss hmas")
 DAYS = word_set("monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight")
 MONTHS = word_set(

@@ -18,6 +18,7 @@ _SMALL_START = re.compile(r"(?:[a-z]{1,3}['’-]?)[A-Z]")  # "al-Shabab", "d'Est
 _ADJECTIVE = re.compile(
     r"-(?:based|led|backed|born|owned|run|held|ruled|linked|old|controlled|registered|aligned|affiliated|era|endorsed|flagged)$"
 )
+_BRANCH = re.compile(r"in iraq and |and (?:syria|the levant) |in the (?:arabian|islamic|greater) ")
 _NAMES_ALONE = ("senate", "congress")
 #: The labels of spaCy's pipelines. Their dates and numbers are no names, and any other label is one.
 _HOST_SORTS = {
@@ -176,7 +177,7 @@ def _end_of_run(terms: Terms, first: int, limit: int, is_capital: list[bool]) ->
         gap = 0
         if key in PARTICLES:
             gap = 2 if stop + 1 < limit and keys[stop + 1] in PARTICLES else 1
-        elif key in ("in", "and") and _is_branch(terms, first, stop, is_linked):
+        elif key == ("and" if is_linked else "in") and _is_branch(terms, first, stop):
             gap, is_linked = 2 if keys[stop + 1] == "the" else 1, True
         elif key in english.LINKS and _takes_link(terms, first, stop):
             gap, is_linked = 2 if keys[stop + 1 : stop + 2] == ["the"] else 1, True
@@ -198,10 +199,8 @@ def is_branched(keys: Sequence[str]) -> bool:
     return any(tuple(keys[: len(start)]) == start for start in english.BRANCHED)
 
 
-def _is_branch(terms: Terms, first: int, link: int, is_linked: bool) -> bool:
-    following = terms.after(link, 2)
-    goes_on = following[following[0] == "the"] in ("iraq", "syria", "levant", "arabian", "islamic", "greater")
-    return goes_on and is_linked == (terms.keys[link] == "and") and is_branched(terms.keys[first:link])
+def _is_branch(terms: Terms, first: int, link: int) -> bool:
+    return is_branched(terms.keys[first:link]) and bool(_BRANCH.match(terms.spelt(link, link + 4)))
 
 
 def _takes_link(terms: Terms, first: int, link: int) -> bool:
@@ -210,7 +209,7 @@ def _takes_link(terms: Terms, first: int, link: int) -> bool:
         return False
     if _is_spelt_out(terms, first, link):
         return True
-    if last in NOUNS or last[:-1] in NOUNS:
+    if last in NOUNS or last.removesuffix("s") in NOUNS:
         return (
             key == "of"
             or (key == "for" and NOUNS.get(last) in ("group", "agency", "party"))
@@ -316,7 +315,10 @@ def _is_name(terms: Terms, first: int, stop: int) -> bool:
     key = terms.keys[first]
     if stop == first + 1:
         is_noun = (
-            any(one in NOUNS or one in TITLES for one in (key, key[:-1], key.replace("men", "man")))
+            any(
+                one in NOUNS or one in TITLES
+                for one in (key, key.removesuffix("s"), key.replace("men", "man"))
+            )
             or key in IN_TITLES
         )
         if (is_noun and key not in _NAMES_ALONE) or len(key) < 2 or key in english.GENERATIONS:

@@ -168,6 +168,8 @@ def _describe(named: Named, mention: Mention, terms: Terms) -> None:
     if after[0] == "who" or (after[0] == "," and (after[1] == "who" or _is_age(after[1:]))):
         named.sorts["person"] += 1
         named.nouns.update(f"{key}-year-old" for key in after[1:3] if key.isdigit())
+    if (signs["says"] and {"it", "its"} & set(after[1:5])) or "shares" in (after[0], after[1], before[1]):
+        named.signs["it"] += 1
     if before[0].endswith("-old"):
         named.sorts["person"] += 1
         named.nouns.add(before[0])
@@ -217,7 +219,7 @@ def _sort_by_name(named: Named) -> None:
     keys = named.fullest.keys
     head, place = head_of(keys), sort_of_place(named.text)
     is_person = named.sorts["person"] > 0
-    if is_branched(keys):
+    if is_branched(keys) or (keys[-1] in english.ARMED and not is_person):
         named.sorts = Counter(group=1)
     elif keys[0] in english.SHIPS:
         named.sorts = Counter(vessel=1)
@@ -235,5 +237,7 @@ def _sort_by_name(named: Named) -> None:
         named.sorts[NOUNS[head]] += 3
     elif 4 * named.signs["in"] >= len(named.mentions) and not is_person:
         named.sorts["city" if place else "place"] += 1
+    elif named.signs["it"] and len(keys) == 1 and not is_person:
+        named.sorts["body"] += 1
     elif 1 < len(keys) < 5 and not named.often("the") and any(len(one.keys) == 1 for one in named.mentions):
         named.sorts["person"] += 1

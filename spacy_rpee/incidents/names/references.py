@@ -14,7 +14,7 @@ from .english import FAMILIES, GENDERS, NOUNS, WALKS
 from .grouping import Named
 from .phrases import Phrase, determiner_of, phrases_in
 from .terms import terms_of
-from .tracking import Sighting, function_of, may_be_person, track_of
+from .tracking import Sighting, function_of, may_be_person, subject_over, track_of
 
 #: The feature of an option that a rule alone would choose.
 SURE = "sure"
@@ -100,11 +100,16 @@ class Reference:
         sightings, index = self.track.sightings, self.index
         salience = self.track.salience(index, self.sentence)
         earlier = sightings[max(index - MAX_NAMES_BEFORE, 0) : index][::-1]
+        subject = (
+            subject_over(self.terms, earlier[:3][::-1], self.phrase.terms.start)
+            if self.phrase.pronoun
+            else None
+        )
         later = sightings[index + len(self.inside) : index + MAX_NAMES_AFTER]
         found = {
             named: _Candidate(named, fit, salience.get(named, 0))
             for named in dict.fromkeys([seen.named for seen in earlier + later])
-            if (fit := self._fit(named))
+            if named is not subject and (fit := self._fit(named)) and not self._is_opposite(named)
         }
         for seen in earlier:
             if seen.named in found:
@@ -119,6 +124,21 @@ class Reference:
             one.share = one.salience / sum(other.salience for other in salient if other.fit >= one.fit)
         # A name that neither fits nor stands out is almost never meant.
         return [one for one in found.values() if one.fit > 1 or one.count > 2 or one.salience > 0.2]
+
+    def _is_opposite(self, named: Named) -> bool:
+        """Whether a person is named in another role of the same event, as a judge is in a fine."""
+        key = self.terms.keys[self.phrase.terms.start]
+        if (
+            self.wanted not in _PEOPLE
+            or key.endswith("self")
+            or (self.phrase.pronoun and self.function == "owner")
+        ):
+            return False
+        return any(
+            phrase.name and other is event and role != argument["role"]
+            for phrase, other, role in _parts_in(self.article).get(named, ())
+            for event, argument in self.phrase.uses
+        )
 
     def _fit(self, named: Named) -> int:
         head, wanted = self.phrase.head, self.wanted
@@ -216,6 +236,10 @@ class Reference:
         tells = not walks.isdisjoint(("voice", "bench", "bar")) or (
             "says" in named.signs and may_be_person(named)
         )
+        if self.phrase.pronoun == "i":
+            return False  # a victim may be quoting a threat
+        if tells and not named.nouns and [one.named for one in self.rivals] == [named]:
+            return True  # no one else is in the story: "Dale said that he had fired"
         return not tells and named.sort not in ("media", "court", "site", "city")
 
     def _stranger_since(self, one: _Candidate) -> Sighting | None:

@@ -1,11 +1,11 @@
 """Two kinds of choice: the full name behind a short one, and the name behind a pronoun or a description."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator, Sequence
 
 from ...constants import MAX_NAMES_AFTER, MAX_NAMES_BEFORE
 from ..article import Article
-from ..choices import Choice, Kind, Option, step
+from ..choices import Choice, Judged, Kind, Option, step
 from ..gold import Gold
 from .comparison import same_name, shortening
 from .finding import head_of
@@ -15,6 +15,8 @@ from .phrases import Phrase, phrases_in
 from .references import SURE, Reference
 from .terms import terms_of
 from .tracking import track_of
+
+_TO_BLAME = 0.85  # the least probability at which an attacker gets a name
 
 
 class _Naming(Kind):
@@ -57,7 +59,11 @@ class ShortNames(_Naming):
 
 class References(_Naming):
     name = "name"
-    precision = 0.88
+    precision = 0.9
+
+    def settle(self, article: Article, judged: Sequence[Judged], threshold: float) -> None:
+        fair = [one for one in judged if not one.choice.subject.is_doer or one.best()[1] >= _TO_BLAME]
+        super().settle(article, fair, threshold)
 
     def choices(self, article: Article) -> Iterator[Choice]:
         for phrase in phrases_in(article).values():

@@ -1,5 +1,6 @@
 """Who is spoken of where: each name in text order, with the pronouns and nouns that seem to go on from it."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -16,6 +17,10 @@ from .terms import Terms, terms_of
 _WEIGHTS = {"first": 4.0, "subject": 3.0, "speaker": 3.0, "owner": 1.5, "other": 1.5, "oblique": 1.0}
 _FADING = 0.45  # of a mention's weight, with each sentence
 _RECENT = 16  # mentions
+_ONE_VERB = re.compile(
+    r"(?:, [^,]* , )?(?:(?:also|then|later|has|have|had|will|would|is|was|did|not|\w+ly) )*"
+    r"(?P<verb>(?!and |or |of |to |with )[a-z-]+) (?:(?:at|to|on|against|for) )?"
+)
 _FOLLOWED = TITLES | set(NOUNS) | {word for word, kind in PRONOUNS.items() if kind in ("he", "she")}
 
 
@@ -58,7 +63,7 @@ def track_of(article: Article) -> Track:
         if mention:
             who, first = _latest_namesake(track, named[mention]), mention.opening
         elif key in PRONOUNS:
-            who, first = _antecedent(track, PRONOUNS[key], sentence), term
+            who, first = _antecedent(track, terms, term), term
         elif term in taken or (first := _determiner(terms, term)) == term:
             continue
         else:
@@ -85,6 +90,26 @@ def function_of(terms: Terms, phrase: range) -> str:
     if opener in PREPOSITIONS:
         return "oblique"
     return "subject" if is_verb(after) or not opener or after in ("also", "then") else "other"
+
+
+def subject_over(terms: Terms, recent: list[Sighting], pronoun: int) -> Named | None:
+    """Whose object a pronoun is, and so cannot stand for: "Lind" in "Lind also fined him"."""
+    key, following = terms.keys[pronoun], terms.after(pronoun, 1)[0]
+    owns = key == "her" and following.isalpha() and following not in english.OPENERS | english.DAYS
+    if key not in ("him", "her", "them", "it") or owns:
+        return None
+    for one in reversed(recent):
+        stop = one.mention.terms.stop if one.mention else one.term + 1
+        if one.sentence == terms.sentence[pronoun] and one.function in (
+            "first",
+            "subject",
+            "other",
+            "speaker",
+        ):
+            words = _ONE_VERB.fullmatch(terms.spelt(stop, pronoun)) if pronoun - stop < _RECENT else None
+            if words and (key != "it" or words["verb"] not in english.SAYING and not is_verb(following)):
+                return one.named
+    return None
 
 
 def may_be_person(named: Named) -> bool:
@@ -141,12 +166,14 @@ def _latest_namesake(track: Track, named: Named) -> Named:
     return named
 
 
-def _antecedent(track: Track, gender: str, sentence: int) -> Named | None:
+def _antecedent(track: Track, terms: Terms, pronoun: int) -> Named | None:
+    gender, sentence = PRONOUNS[terms.keys[pronoun]], terms.sentence[pronoun]
+    subject = subject_over(terms, track.sightings[-3:], pronoun)
     other = "she" if gender == "he" else "he"
     scores = {
         named: weight * (1 if named.family else 0.4) * (0.3 if track.pronouns[named][other] else 1)
         for named, weight in track.salience(len(track.sightings), sentence).items()
-        if named.gender != other and may_be_person(named)
+        if named is not subject and named.gender != other and may_be_person(named)
     }
     best = max(scores, key=scores.__getitem__, default=None)
     if best is None or scores[best] < 0.1:
