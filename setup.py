@@ -30,7 +30,6 @@ setup(
         "rich>=13",
         "jinja2>=3.1",
         "defusedxml>=0.7",
-        "python-dateutil>=2.9,<5",
         "filelock>=3.20",
         "python-dateutil>=2.9,<5",
         "babel>=2.14,<3",
