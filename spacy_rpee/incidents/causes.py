@@ -25,7 +25,7 @@ def _parts(event_type: str) -> set[str]:
     return {part.lower() for part in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", event_type)}
 
 
-def _is_harm(event_type: str) -> bool:
+def is_harm(event_type: str) -> bool:
     return not _HARMS.isdisjoint(_parts(event_type))
 
 
@@ -40,7 +40,7 @@ class Causes(Kind):
     def _may_cause(self, cause: Incident, effect: Incident) -> bool:
         if cause is effect or (effect.realis == ACTUAL and cause.realis not in (ACTUAL, None)):
             return False
-        by_name = _is_harm(effect.type) and not _is_harm(cause.type) and _CAUSES & _parts(cause.type)
+        by_name = is_harm(effect.type) and not is_harm(cause.type) and _CAUSES & _parts(cause.type)
         return bool(by_name) or cause.type in self._labelled.get(effect.type, ())
 
     def choices(self, article: Article) -> Iterator[Choice]:
@@ -74,7 +74,7 @@ class Causes(Kind):
             if mention.event["type"] in labelled or _CAUSES & _parts(mention.event["type"])
         ]
         for effect in article.incidents:
-            if _is_harm(effect.type) or self._labelled.get(effect.type):
+            if is_harm(effect.type) or self._labelled.get(effect.type):
                 pairs = defaultdict(list)
                 for mention in mentions_in(article, effect)[:_MENTIONS_READ]:
                     for other in around(possible, mention, _NEIGHBOURS):

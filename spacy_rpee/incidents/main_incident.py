@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Hashable, Iterator
 
+from ..attributes import ACTUAL
 from .article import Article, Incident
+from .causes import is_harm
 from .choices import Choice, Kind, Option, step
 from .gold import Gold
 from .mentions import mentions_in, share
@@ -35,6 +37,16 @@ class MainIncident(Kind):
 
     def apply(self, article: Article, choice: Choice, option: Option) -> None:
         option.source.is_main = True
+
+    def finish(self, article: Article) -> None:
+        """Deaths or injuries in the lead are news, even where no attack or disaster was found behind them."""
+        if not any(incident.is_main for incident in article.incidents):
+            for one in article.incidents:
+                if article.sentence_of(one.events[0]) > article.lead:
+                    break
+                if is_harm(one.type) and one.realis in (ACTUAL, None):
+                    (one.cause or one).is_main = True
+                    break
 
 
 def _option(article: Article, incident: Incident) -> Option:

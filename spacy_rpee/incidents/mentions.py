@@ -46,6 +46,8 @@ _CUES = {
     }.items()
     for word in words.split()
 }
+_WEEKDAYS = _set_of("monday tuesday wednesday thursday friday saturday sunday")
+_APART = re.compile(r"(in )?(an? )?(separate|unrelated|elsewhere)|in (another|a second)")
 _DETERMINERS = _set_of("the a an this that these those his her their its 's ’s no any another")
 
 
@@ -69,6 +71,10 @@ class Mention:
     arguments: Words
     context: Words
     years: frozenset[str]
+    #: The years and weekdays in its own arguments.
+    times: tuple[frozenset[str], frozenset[str]]
+    #: Whether its sentence opens as with "In a separate attack".
+    is_set_apart: bool
     #: Features of the mention by itself.
     traits: list[str]
     spans: tuple[Offsets, Offsets]
@@ -104,6 +110,9 @@ def _mention(article: Article, event: EventRecord, paragraphs: list[int]) -> Men
             fillers[argument["role"]] += article.words_in(value["start"], value["end"])
     context, after_lead = _words(article, near), sentence - article.lead
     years = frozenset(filter(_YEAR.fullmatch, context.numbers))
+    indices = [index for own in fillers.values() for index in own]
+    stated = frozenset(article.lower[index] for index in indices)
+    opening = " ".join(article.lower[whole.start : min(whole.start + 4, trigger.start)])
     return Mention(
         event=event,
         sentence=sentence,
@@ -111,12 +120,21 @@ def _mention(article: Article, event: EventRecord, paragraphs: list[int]) -> Men
         position="headline" if after_lead < 0 else step(after_lead, (1, 2, 4, 8)) if after_lead else "lead",
         trigger=" ".join(article.lower[trigger.start : trigger.stop][:3]),
         roles={role: _words(article, own) for role, own in fillers.items()},
-        arguments=_words(article, [index for own in fillers.values() for index in own]),
+        arguments=_words(article, indices),
         context=context,
         years=years,
+        times=(_stated_years(article, indices), stated & _WEEKDAYS),
+        is_set_apart=article.lang == "en" and bool(_APART.match(opening)),
         traits=[*_traits(article, trigger, near, years), f"roles={min(len(fillers), 3)}"],
         spans=(offsets(event["trigger"]), article.offsets(near)),
     )
+
+
+def _stated_years(article: Article, indices: list[int]) -> frozenset[str]:
+    """A number such as 2000 that stands before another word of its argument may be a count."""
+    inside = set(indices)
+    last = (article.lower[index] for index in indices if index + 1 not in inside)
+    return frozenset(filter(_YEAR.fullmatch, last))
 
 
 def _traits(article: Article, trigger: range, near: range, years: frozenset[str]) -> Iterator[str]:

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
+from math import inf
 from statistics import fmean
 
 from ..attributes import realis_of
 from ..constants import MAX_EARLIER_MENTIONS, MAX_MERGING_SENTENCES
 from ..data.records import EventRecord
 from .article import Article
+from .causes import is_harm
 from .choices import Choice, Judged, Kind, Option, step
 from .gold import Gold
 from .mentions import Mention, agreement, mentions_of, share
@@ -19,7 +21,10 @@ def _sort(event: EventRecord) -> tuple[str, str | None]:
 
 
 class Merging(Kind):
-    """A choice is about a pair of mentions, and its one option is that they are the same occurrence."""
+    """A choice is about a pair of mentions, and its one option is that they are the same occurrence.
+
+    A pair that the text plainly tells apart has no option, and never ends in one incident.
+    """
 
     name = "merging"
     precision = 0.75
@@ -27,12 +32,16 @@ class Merging(Kind):
 
     def choices(self, article: Article) -> Iterator[Choice]:
         seen: dict[tuple, list[Mention]] = defaultdict(list)
+        size = f"sentences={step(len(article.sentences) - article.lead, (0, 5, 12))}"
         for later in mentions_of(article).values():
             own = seen[_sort(later.event)]
             for between, earlier in enumerate(reversed(own[-MAX_EARLIER_MENTIONS:])):
-                if later.sentence - earlier.sentence <= MAX_MERGING_SENTENCES:
-                    features = list(_features(earlier, later, between))
-                    yield Choice((earlier, later), [Option(True, features, earlier.spans)], spans=later.spans)
+                if later.sentence - earlier.sentence > MAX_MERGING_SENTENCES:
+                    break
+                same = Option(True, [size, *_features(earlier, later, between)], earlier.spans)
+                yield Choice(
+                    (earlier, later), [] if _are_apart(earlier, later) else [same], spans=later.spans
+                )
             own.append(later)
 
     def right(self, choice: Choice, gold: Gold) -> Collection[Hashable] | None:
@@ -47,7 +56,7 @@ class Merging(Kind):
         roles = earlier.roles.keys() & later.roles.keys()
         found = {_compared(earlier, later, role) for role in roles}
         is_same = earlier.trigger == later.trigger and found and found <= {"same", "within"}
-        return choice.options[0] if is_same else None
+        return choice.options[0] if is_same and choice.options else None
 
     def settle(self, article: Article, judged: Sequence[Judged], threshold: float) -> None:
         """The likeliest pairs go first. Two clusters join if the pairs between them pass on average."""
@@ -55,10 +64,10 @@ class Merging(Kind):
         members = {mention: [mention] for mention in mentions}
         cluster_of = {mention: mention for mention in mentions}
         between: dict[Mention, dict[Mention, list[float]]] = defaultdict(dict)
-        for choice, (probability,) in judged:
+        for choice, probabilities in judged:
             earlier, later = choice.subject
-            between[earlier][later] = between[later][earlier] = [probability]
-        for choice, _ in sorted(judged, key=lambda one: -one.probabilities[0]):
+            between[earlier][later] = between[later][earlier] = list(probabilities or [-inf])
+        for choice, _ in sorted(judged, key=lambda one: -sum(one.probabilities)):
             small, large = sorted(
                 map(cluster_of.__getitem__, choice.subject), key=lambda one: len(members[one])
             )
@@ -83,6 +92,15 @@ def _group(article: Article, keys: Sequence[Hashable]) -> None:
     for key, event in zip(keys, article.events, strict=True):
         clusters[key].append(event)
     article.set_incidents(clusters.values())
+
+
+def _are_apart(earlier: Mention, later: Mention) -> bool:
+    years, weekdays = map(agreement, earlier.times, later.times)
+    # The victims of one attack may die on different days.
+    is_another_day = weekdays == "differ" and not is_harm(later.event["type"])
+    return (
+        years == "differ" or is_another_day or (later.is_set_apart and later.sentence == earlier.sentence + 1)
+    )
 
 
 def _compared(earlier: Mention, later: Mention, role: str) -> str:
@@ -121,6 +139,8 @@ def _features(earlier: Mention, later: Mention, between: int) -> Iterator[str]:
             continue
         first, second = earlier.roles[role], later.roles[role]
         words = _compared(earlier, later, role)
+        if first.names - later.context.names and second.names - earlier.context.names:
+            yield from ("new names", f"{role} new names", f"new names same word={is_same_word}")
         yield from (f"role {words}", f"{role} {words}", f"{kind} {role} {words}")
         for what, one, other in (
             ("names", first.names, second.names),

@@ -1,6 +1,7 @@
 """The last phase of training: `rpee_incidents` learns from whole documents, on a frozen encoder."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -13,6 +14,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import fix_random_seed
 
+from ..doc.splitting import join_docs
 from ..errors import RpeeError
 from ..incidents.choices import Judged, Kind
 from ..incidents.gold import Gold
@@ -32,6 +34,7 @@ from .trainer import Trainer
 
 _GRID = (0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8)
 _MIN_ANSWERS = 30  # fewer on dev cannot justify a threshold
+_SHORT_TOKENS, _MIN_JOINED = 60, 50  # a few joined texts would only be noise
 _WITHOUT_HEADLINE = 3  # one article in so many is learnt without its headline, as users often have none
 _NO_SHARED_ENCODER = "rpee_incidents needs one shared rpee_encoder, which the presets fast and accurate have."
 
@@ -112,7 +115,7 @@ def _train(
     pipe.initialize(lambda: examples_of([next(iter(golds))]), labels=labels)
     to_device(nlp, device)
     with TemporaryFile() as file:
-        readings = list(_encoded(nlp, golds, file, observer))
+        readings = list(_encoded(nlp, with_strangers_joined(golds), file, observer))
         observer.started("Incidents", 0)
         for kind, asked in pipe.rounds(readings, teaching=True):
             if has_right_option(asked):
@@ -125,6 +128,27 @@ def _linker_of(nlp: Language) -> IncidentLinker:
     if names := names_of(nlp, IncidentLinker):
         return cast(IncidentLinker, nlp.get_pipe(names[0]))
     return cast(IncidentLinker, nlp.add_pipe(INCIDENTS, before=[*names_of(nlp, Cleaner), None][0]))
+
+
+def with_strangers_joined(golds: dict[Doc, Gold]) -> dict[Doc, Gold]:
+    """Put some short texts together in twos, by a type that they share.
+
+    An article seldom tells of two occurrences of one type side by side, as a digest or a log does.
+    """
+    by_type = defaultdict(list)
+    for doc, gold in golds.items():
+        if not gold.is_complete and len(doc) <= _SHORT_TOKENS:
+            by_type[gold.record["events"][0]["type"]].append(doc)
+    pairs = [
+        pair
+        for own in by_type.values()
+        for pair in zip(own, own[len(own) // 2 :][: len(own) // 4], strict=False)
+    ]
+    if len(pairs) < _MIN_JOINED:
+        return golds
+    used = {doc for pair in pairs for doc in pair}
+    joined = {doc: gold_of(doc) for doc in map(join_docs, pairs)}
+    return {doc: gold for doc, gold in golds.items() if doc not in used} | joined
 
 
 def _encoded(nlp: Language, golds: dict[Doc, Gold], file: IO[bytes], observer: Observer) -> Iterator[Reading]:

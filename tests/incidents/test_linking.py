@@ -38,7 +38,9 @@ def by_rule(made, *kinds):
 def merged(made, probability):
     index = {id(one): number for number, one in enumerate(made.events)}
     judged = [
-        Judged(choice, [probability(*(index[id(one.event)] for one in choice.subject))])
+        Judged(
+            choice, [probability(*(index[id(one.event)] for one in choice.subject)) for _ in choice.options]
+        )
         for choice in Merging().choices(made)
     ]
     Merging().settle(made, judged, 0.5)
@@ -57,6 +59,23 @@ def test_options_of_one_value_pool_their_probability():
 def test_a_vague_mention_does_not_join_two_occurrences():
     pairs = {(0, 1): 0.02, (0, 2): 0.7, (1, 2): 0.9}
     assert merged(article(SHOT, SHOT, SHOT), lambda *pair: pairs[pair]) == [[0], [1, 2]]
+
+
+@pytest.mark.parametrize(
+    "kind, first, second, n_incidents",
+    [
+        ("Attack", "On Monday", "On Tuesday", 2),
+        ("Attack", "On Monday", "Late on Monday", 1),
+        ("Die", "On Monday", "On Tuesday", 1),
+        ("Die", "In 2014", "In May 2019", 2),
+        ("Die", "Some 1900 people", "Some 2000 people", 1),
+        ("Die", "In Leeds", "In a separate incident", 2),
+    ],
+)
+def test_what_the_text_tells_apart_stays_apart_however_sure_the_model_is(kind, first, second, n_incidents):
+    told = [(f"{words}, it struck.", event(kind, "struck", Detail=words)) for words in (first, second)]
+    made = article(*told, *[("It struck.", event(kind, "struck"))] * 3)
+    assert len(merged(made, lambda *_: 1.0)) == n_incidents
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -118,6 +137,13 @@ def test_of_two_lots_of_deaths_only_the_likelier_gets_the_attack():
     choices = Causes({}).choices(made)
     Causes({}).settle(made, [Judged(one, [p]) for one, p in zip(choices, [0.7, 0.6, 0.9], strict=True)], 0.5)
     assert shot.effects == harms[1:] and harms[0].cause is None
+
+
+def test_deaths_in_the_lead_are_the_news_if_nothing_else_is():
+    made = article(("Five died.", event("Die", "died")), SHOT)
+    by_rule(made, Merging())
+    MainIncident().settle(made, [Judged(one, [0.1, 0.1]) for one in MainIncident().choices(made)], 0.5)
+    assert [one.is_main for one in made.incidents] == [True, False]
 
 
 def test_background_is_not_the_main_incident():

@@ -16,7 +16,8 @@ from spacy_rpee import RpeeError, from_record, to_record
 from spacy_rpee.data.records import parse_record
 from spacy_rpee.incidents.choices import Choice, Judged, Kind, Option
 from spacy_rpee.models.choosing import Asked
-from spacy_rpee.training.incident_phase import tuned_threshold
+from spacy_rpee.pipeline.incidents import gold_of
+from spacy_rpee.training.incident_phase import tuned_threshold, with_strangers_joined
 from tests.support import (
     JUDGED,
     RECORDS,
@@ -209,3 +210,12 @@ def test_a_threshold_is_the_lowest_that_reaches_the_precision(answers, wanted):
     kind.precision = 0.9
     asked = [Asked(choice, None, None, {1} if is_right else ()) for _, is_right in answers]
     assert tuned_threshold(kind, asked, [Judged(choice, [p]) for p, _ in answers]) == wanted
+
+
+@pytest.mark.parametrize("n_texts, n_joined", [(40, 0), (200, 50)])
+def test_short_texts_are_joined_as_two_occurrences_and_none_is_lost(judging, n_texts, n_joined):
+    record = {"text": "Men shot.", "events": [event("Attack", "shot") | {"cluster": "e1"}]}
+    docs = [from_record(judging, record) for _ in range(n_texts)]
+    golds = with_strangers_joined({doc: gold_of(doc) for doc in docs}).values()
+    sizes = [len({one["cluster"] for one in gold.record["events"]}) for gold in golds]
+    assert (sizes.count(2), sum(sizes)) == (n_joined, n_texts)
