@@ -25,6 +25,10 @@ def _parts(event_type: str) -> set[str]:
     return {part.lower() for part in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", event_type)}
 
 
+def is_disaster(event_type: str) -> bool:
+    return "disaster" in _parts(event_type)
+
+
 def is_harm(event_type: str) -> bool:
     return not _HARMS.isdisjoint(_parts(event_type))
 

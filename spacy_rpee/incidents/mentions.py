@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ..data.records import EventRecord, offsets
 from .article import Article, Incident, Offsets, once_per_article
 from .choices import step
+from .places.namesakes import places_of
 
 
 def _set_of(words: str) -> frozenset[str]:
@@ -73,6 +74,8 @@ class Mention:
     years: frozenset[str]
     #: The years and weekdays in its own arguments.
     times: tuple[frozenset[str], frozenset[str]]
+    #: The latitude and longitude of the towns that open each role's arguments, or stand in a Place.
+    towns: dict[str, list[tuple[float, float]]]
     #: Whether its sentence opens as with "In a separate attack".
     is_set_apart: bool
     #: Features of the mention by itself.
@@ -124,10 +127,22 @@ def _mention(article: Article, event: EventRecord, paragraphs: list[int]) -> Men
         context=context,
         years=years,
         times=(_stated_years(article, indices), stated & _WEEKDAYS),
+        towns=_towns(article, event),
         is_set_apart=article.lang == "en" and bool(_APART.match(opening)),
         traits=[*_traits(article, trigger, near, years), f"roles={min(len(fillers), 3)}"],
         spans=(offsets(event["trigger"]), article.offsets(near)),
     )
+
+
+def _towns(article: Article, event: EventRecord) -> dict[str, list[tuple[float, float]]]:
+    places, towns = places_of(article), defaultdict(list)
+    for argument in event["arguments"][:_MAX_ARGUMENTS]:
+        end = argument["end"] if argument["role"].lower() == "place" else argument["start"] + 1
+        first, stop = (bisect_left(places, at, key=lambda one: one.start) for at in (argument["start"], end))
+        for named in places[first:stop][:_MAX_ARGUMENTS]:
+            if named.place and named.place.level == "town":
+                towns[argument["role"]].append((named.place.latitude, named.place.longitude))
+    return towns
 
 
 def _stated_years(article: Article, indices: list[int]) -> frozenset[str]:

@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from math import inf
+from itertools import product, starmap
+from math import dist, inf
 from statistics import fmean
 
 from ..attributes import realis_of
 from ..constants import MAX_EARLIER_MENTIONS, MAX_MERGING_SENTENCES
 from ..data.records import EventRecord
 from .article import Article
-from .causes import is_harm
+from .causes import is_disaster, is_harm
 from .choices import Choice, Judged, Kind, Option, step
 from .gold import Gold
 from .mentions import Mention, agreement, mentions_of, share
+
+_TOWNS_APART = 0.5  # degrees, so that a suburb is not another place than its city
 
 
 def _sort(event: EventRecord) -> tuple[str, str | None]:
@@ -27,7 +30,7 @@ class Merging(Kind):
     """
 
     name = "merging"
-    precision = 0.75
+    precision = 0.78
     untuned_threshold = 0.5
 
     def choices(self, article: Article) -> Iterator[Choice]:
@@ -95,11 +98,17 @@ def _group(article: Article, keys: Sequence[Hashable]) -> None:
 
 
 def _are_apart(earlier: Mention, later: Mention) -> bool:
-    years, weekdays = map(agreement, earlier.times, later.times)
-    # The victims of one attack may die on different days.
-    is_another_day = weekdays == "differ" and not is_harm(later.event["type"])
+    kind, (years, weekdays) = later.event["type"], map(agreement, earlier.times, later.times)
+    is_elsewhere = any(
+        min(starmap(dist, product(earlier.towns[role], later.towns[role]))) > _TOWNS_APART
+        for role in earlier.towns.keys() & later.towns.keys()
+    )
+    # The victims of one attack may die on different days, and one storm strikes many towns.
     return (
-        years == "differ" or is_another_day or (later.is_set_apart and later.sentence == earlier.sentence + 1)
+        years == "differ"
+        or (weekdays == "differ" and not (is_harm(kind) or is_disaster(kind)))
+        or (is_elsewhere and not is_disaster(kind))
+        or (later.is_set_apart and later.sentence == earlier.sentence + 1)
     )
 
 

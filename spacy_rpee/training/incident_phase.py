@@ -33,6 +33,7 @@ from .observer import Observer
 from .trainer import Trainer
 
 _GRID = (0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8)
+_LUCK = 0.02  # so little more precision on dev is not worth the answers that it costs
 _MIN_ANSWERS = 30  # fewer on dev cannot justify a threshold
 _SHORT_TOKENS, _MIN_JOINED = 60, 50  # a few joined texts would only be noise
 _WITHOUT_HEADLINE = 3  # one article in so many is learnt without its headline, as users often have none
@@ -192,7 +193,7 @@ def _tune(nlp: Language, pipe: IncidentLinker, dev: Sequence[Doc], file: IO[byte
 
 
 def tuned_threshold(kind: Kind, asked: Sequence[Asked], judged: Sequence[Judged]) -> float:
-    """The lowest at which answers reach the kind's precision, or else that at which they come nearest."""
+    """The lowest at which answers reach the kind's precision, or else come near the best that they can."""
     answers = [
         (probability, option.value in (one.right or ()))
         for one, (option, probability) in zip(asked, map(Judged.best, judged), strict=True)
@@ -202,6 +203,6 @@ def tuned_threshold(kind: Kind, asked: Sequence[Asked], judged: Sequence[Judged]
     precisions = {
         threshold: sum(own) / len(own) for threshold, own in given.items() if len(own) >= _MIN_ANSWERS
     }
-    return max(
-        precisions, key=lambda one: min(precisions[one], kind.precision), default=kind.untuned_threshold
-    )
+    best = max(precisions.values(), default=0)
+    wanted = kind.precision if best >= kind.precision else best - _LUCK
+    return next((one for one, precision in precisions.items() if precision >= wanted), kind.untuned_threshold)

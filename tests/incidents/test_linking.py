@@ -69,11 +69,18 @@ def test_a_vague_mention_does_not_join_two_occurrences():
         ("Die", "On Monday", "On Tuesday", 1),
         ("Die", "In 2014", "In May 2019", 2),
         ("Die", "Some 1900 people", "Some 2000 people", 1),
+        ("Attack", "In Kabul", "In Baghdad", 2),
+        ("Attack", "In Kabul", "In Afghanistan", 1),
+        ("Attack", "In Chicago", "In Evanston", 1),
+        ("Disaster:Natural", "In Miami", "In Houston", 1),
         ("Die", "In Leeds", "In a separate incident", 2),
     ],
 )
 def test_what_the_text_tells_apart_stays_apart_however_sure_the_model_is(kind, first, second, n_incidents):
-    told = [(f"{words}, it struck.", event(kind, "struck", Detail=words)) for words in (first, second)]
+    told = [
+        (f"{words}, it struck.", event(kind, "struck", Place=words.removeprefix("In ")))
+        for words in (first, second)
+    ]
     made = article(*told, *[("It struck.", event(kind, "struck"))] * 3)
     assert len(merged(made, lambda *_: 1.0)) == n_incidents
 

@@ -202,6 +202,7 @@ def test_clusters_alone_teach_merging_and_the_saved_config_trains_with_spacy(tin
     [
         ([(0.97, True)] * 40 + [(0.62, False)] * 10 + [(0.5, True)] * 5, 0.65),
         ([(0.97, True)] * 40 + [(0.42, False)] * 4, 0.4),
+        ([(0.97, True)] * 40 + [(0.97, False)] * 10 + [(0.6, False)] + [(0.42, False)] * 9, 0.45),
         ([(0.97, False)] * 5, 0.7),
     ],
 )

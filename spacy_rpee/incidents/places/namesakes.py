@@ -10,11 +10,11 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from ...constants import PLACE_CONTEXT_CHARACTERS
-from ..article import Article
+from ..article import Article, once_per_article
 from . import words
 from .containers import find_containers
 from .finding import find_mentions
-from .gazetteer import Gazetteer, Place
+from .gazetteer import Gazetteer, Place, gazetteer
 from .mentions import Mention
 
 _FAME = {"country": 1.0, "area": 8.0, "state": 0.5, "county": -0.5, "town": 0.0}
@@ -45,6 +45,13 @@ def places_in(article: Article, known: Gazetteer) -> list[Mention]:
             if mention.place is None and mention.country is None:
                 mention.country = context.country_around(mention)
     return [mention for mention in mentions if mention.place or not mention.is_doubtful]
+
+
+@once_per_article
+def places_of(article: Article) -> list[Mention]:
+    """`places_in`, or none for another language or without the gazetteer."""
+    known = gazetteer() if article.lang == "en" else None
+    return places_in(article, known) if known else []
 
 
 def _fit_for_kind(mention: Mention) -> tuple[Place, ...]:

@@ -12,7 +12,7 @@ from ..choices import Choice, Option, step
 from . import words
 from .gazetteer import Gazetteer
 from .mentions import Mention
-from .namesakes import places_in
+from .namesakes import places_of
 from .spots import Spot, country_spot, identity, spot_of
 
 #: The feature of a place beside which a short text names only those that hold it.
@@ -78,7 +78,7 @@ def _without_idle_dateline(mentions: list[Mention], article: Article) -> list[Me
 class PlaceOptions:
     def __init__(self, article: Article, known: Gazetteer) -> None:
         self.article, self.known = article, known
-        self.mentions = _without_idle_dateline(places_in(article, known), article)
+        self.mentions = _without_idle_dateline(places_of(article), article)
         self.starts = [mention.start for mention in self.mentions]
         self.spots = {mention: spot_of(mention, article.text, known) for mention in self.mentions}
         self.values = {mention: identity(spot, mention) for mention, spot in self.spots.items()}
