@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
+from functools import cached_property
 from typing import Any
 
 from ...attributes import ACTUAL, OTHER, realis_of
@@ -14,6 +15,8 @@ from .dates import DatePhrase, Direction, date_phrases, shared_date
 from .numbers import words_before
 
 _CUE_REACH = 25  # words
+_STORY_REACH = 600  # characters from one date to the next
+_DAYS_OF_NEWS = 31
 _WILL = word_set(
     "will 'll ’ll wo won't shall would scheduled due expected expects anticipated plan plans planned "
     "planning set slated upcoming forthcoming forecast postponed adjourned rescheduled intends could"
@@ -36,11 +39,15 @@ _FISCAL = re.compile(r"\s+(?:fiscal|financial|tax|school)\s+year", re.IGNORECASE
 _JOINT = r"\s*(?:[-–—/]|to|and|or|until|till|through(?:\s+to)?|into)\s*"
 _JOINS = re.compile(rf"(?:\s+(?:morning|afternoon|evening|night))?{_JOINT}(?:(?:early|late|mid)[- ])?", re.I)
 _DAY_AFTER = re.compile(
-    rf"{_JOINT}\d\d?(?:st|nd|rd|th)?\b(?![:.]\d|,\d|\s+[a-z]{(2,)}s\b|\s+people)", re.IGNORECASE
+    rf"{_JOINT}\d\d?(?:st|nd|rd|th)?\b(?![:.]\d|,\d|\s+[a-z]{{2,}}s\b|\s+people)", re.IGNORECASE
 )
 _DAY_BEFORE = re.compile(rf"(?<![\d:.])\b(\d\d?)(?:st|nd|rd|th)?{_JOINT}$", re.IGNORECASE)
 _AFTER_YEAR = re.compile(r"\s+|,?\s+(?:on|in)\s+")
 _BEFORE_YEAR = re.compile(r",?\s+(?:of\s+)?")
+# Unlike "the 1965 Act", "2000 stores" and "since 2006", these move the story to their year.
+_SETS_YEAR = re.compile(
+    r"(?i)\b(?:in|during|by|early|late|mid|(?:spring|summer|autumn|fall|winter|end)(?: of)?)[\s-]+$"
+)
 
 
 class Timeline:
@@ -93,10 +100,37 @@ class Timeline:
         """The year that the story had reached before a phrase, and whether the same sentence names it."""
         phrase = self.phrases[index]
         for earlier in reversed(self.phrases[max(0, index - 4) : index]):
-            if "year" in earlier.parts and phrase.start - earlier.end < 600:
+            if "year" in earlier.parts and phrase.start - earlier.end < _STORY_REACH:
                 sentences = {self._article.sentence_at(one.start) for one in (earlier, phrase)}
                 return int(earlier.parts["year"]), len(sentences) == 1
         return None
+
+    @cached_property
+    def _background_years(self) -> list[int | None]:
+        """For each phrase, the year that the story was last moved to, if no "Monday" has brought it back."""
+        years: list[int | None] = []
+        year, reached = None, 0
+        for phrase in self.phrases:
+            if phrase.start - reached >= _STORY_REACH:
+                year = None
+            years.append(year)
+            if "year" not in phrase.parts:
+                year = year if phrase.lacks_year else None
+            elif phrase.form != "year" or _SETS_YEAR.search(words_before(self._text, phrase.start)):
+                year = int(phrase.parts["year"])
+            reached = phrase.end
+        return years
+
+    def _may_be_background(self, index: int, found: str) -> bool:
+        """After "in 1939", "17 September" may be in that year or the latest one, unless it is fresh news."""
+        year = self._background_years[index]
+        if year is None or self.published is None or year >= int(found[:4]):
+            return False
+        if found < (self.published - timedelta(_DAYS_OF_NEWS)).isoformat()[: len(found)]:
+            return True
+        # "He fled in 1998 and was caught in March" leaves the year open even then.
+        story = self.story_year(index)
+        return bool(story and story[1] and len(found) == 7 and int(found[:4]) - year > 1)
 
     def is_joined_to_next(self, index: int) -> bool:
         pair = self.phrases[max(index, 0) : index + 2]
@@ -140,6 +174,9 @@ class Timeline:
             if "which_year" in phrase.parts or "shift" in phrase.parts:
                 story = self.story_year(index)
                 return story and phrase.date_in(story[0])
+            latest = phrase.date(self.published, "back")
+            if latest and direction != "forward" and self._may_be_background(index, latest):
+                return None
         return phrase.date(self.published, direction)
 
     def date_of_words(self, event: Mapping[str, Any], start: int, end: int) -> str | None:
@@ -156,15 +193,6 @@ class Timeline:
             ):
                 return None
             found = self.date(index, self.direction(event, phrase))
-            if (
-                found
-                and phrase.lacks_year
-                and found == phrase.date(self.published, self.direction(event, phrase))
-            ):
-                story = self.story_year(index)
-                # "He fled in 1998 and was caught in March" leaves the year open.
-                if story and story[1] and phrase.form == "month" and abs(story[0] - int(found[:4])) > 1:
-                    found = None
             if found and (_DAY_AFTER.match(self._text, phrase.end, end) or self.first_day(index)):
                 found = found[:7] if len(found) == 10 else None
             dates.append(found)
