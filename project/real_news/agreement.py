@@ -7,6 +7,8 @@ from typing import Any
 from spacy_rpee import RpeeError
 from spacy_rpee.attributes import realis_of
 from spacy_rpee.data.records import EventRecord, Record, SpanRecord, offsets
+from spacy_rpee.scoring.cluster_scores import ClusterScorer, share
+from spacy_rpee.scoring.matching import overlap
 
 Pair = tuple[Record, Record]
 
@@ -28,7 +30,7 @@ def _same(one: SpanRecord, other: SpanRecord) -> bool:
 
 
 def _overlap(one: SpanRecord, other: SpanRecord) -> bool:
-    return one["start"] < other["end"] and other["start"] < one["end"]
+    return overlap(offsets(one), offsets(other))
 
 
 def _matches(
@@ -61,13 +63,17 @@ def shared_clusters(first: Record, second: Record) -> dict[object, object]:
 class _Shares:
     def __init__(self) -> None:
         self._sums: dict[str, list[float]] = defaultdict(lambda: [0, 0])
+        self.clusters = ClusterScorer()
 
     def add(self, name: str, part: float, whole: float = 1) -> None:
         self._sums[name][0] += part
         self._sums[name][1] += whole
 
     def percentages(self) -> dict[str, float]:
-        return {name: 100 * part / whole for name, (part, whole) in self._sums.items() if whole}
+        shares = {name: share(*sums) for name, sums in self._sums.items()}
+        clusters = self.clusters.scores()
+        shares |= {"Clusters, MUC": clusters["muc_f"], "Clusters, B³": clusters["b3_f"]}
+        return {name: 100 * value for name, value in shares.items() if value is not None}
 
 
 def _add_events(shares: _Shares, first: list[EventRecord], second: list[EventRecord]) -> None:
@@ -82,11 +88,7 @@ def _add_events(shares: _Shares, first: list[EventRecord], second: list[EventRec
         shares.add(f"TC, {name}", 2 * len(events), len(first) + len(second))
         shares.add(f"AC+, {name}", 2 * len(arguments), n_arguments)
     shares.add("Realis", sum(realis_of(one) == realis_of(other) for one, other in events), len(events))
-    cells = Counter((one["cluster"], other["cluster"]) for one, other in events)
-    sizes = [Counter(pair[side]["cluster"] for pair in events) for side in (0, 1)]
-    shares.add("Clusters, MUC", 2 * (len(events) - len(cells)), sum(len(events) - len(own) for own in sizes))
-    for side, own in enumerate(sizes):
-        shares.add(f"B³ {side}", sum(n * n / own[cell[side]] for cell, n in cells.items()), len(events))
+    shares.clusters.add((one["cluster"], other["cluster"]) for one, other in events)
 
 
 def _add_incidents(shares: _Shares, first: Record, second: Record) -> None:
@@ -122,8 +124,4 @@ def agreement(pairs: Iterable[Pair], types: Collection[str] | None = None) -> di
         _add_events(shares, first, second)
         if types is None:
             _add_incidents(shares, *pair)
-    scores = shares.percentages()
-    if "B³ 0" in scores:
-        recall, precision = scores.pop("B³ 0"), scores.pop("B³ 1")
-        scores["Clusters, B³"] = 2 * recall * precision / (recall + precision)
-    return scores
+    return shares.percentages()

@@ -1,8 +1,6 @@
 """What English calls places, where the gazetteer's libraries do not say."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+from ...doc.text.english import word_set
 
 
 def _table(text: str) -> dict[str, list[str]]:
@@ -10,23 +8,23 @@ def _table(text: str) -> dict[str, list[str]]:
     return {head.strip(): [name.strip() for name in names.split(",")] for head, names in rows}
 
 
-ADMINISTRATIVE = _words(
+ADMINISTRATIVE = word_set(
     "state province region governorate prefecture oblast krai kray county district department division "
     "parish municipality territory canton raion rayon regency emirate"
 )
-VILLAGES = _words("village villages hamlet")
-SETTLEMENTS = VILLAGES | _words("town city")
+VILLAGES = word_set("village villages hamlet")
+SETTLEMENTS = VILLAGES | word_set("town city")
 #: "The capital of X" may name the town or its country.
-TOWNS = SETTLEMENTS | _words(
+TOWNS = SETTLEMENTS | word_set(
     "towns cities capital port suburb township resort settlement community neighbourhood neighborhood"
 )
-WATERS = _words("ocean sea gulf strait straits channel")
-LANDFORMS = WATERS | _words(
+WATERS = word_set("ocean sea gulf strait straits channel")
+LANDFORMS = WATERS | word_set(
     "island islands isle isles peninsula valley mountains hills desert river lake bay delta coast heights "
     "mount volcano atoll cay gorge strip"
 )
 #: A name with one of these is a building, a road or a body. It is no town, though it may begin with one.
-INSTITUTIONS = _words(
+INSTITUTIONS = word_set(
     "academy air airbase airfield airlines airport airways army arena assembly association authority avenue "
     "bank barracks base boulevard bridge building camp campus castle cathedral center centre church circuit "
     "club college commission committee company conference congress constabulary council court courthouse "
@@ -38,31 +36,31 @@ INSTITUTIONS = _words(
     "restaurant road route school senate sheriff square stadium station street summit temple terminal "
     "theater theatre tower tunnel underground university zoo"
 )
-OF_A_STATE = _words(
+OF_A_STATE = word_set(
     "attorney department judge media news officials prosecutor radio secrets television tv visit"
 )
-COMPASS = _words(
+COMPASS = word_set(
     "north south east west northeast northwest southeast southwest northern southern eastern western "
     "northeastern northwestern southeastern southwestern central downtown greater upstate mainland"
 )
-PARTICLES = _words("al el ad ar az ez de del do da dos des di du la le au e upon sur es")
-AT = _words("in near at outside across throughout around off inside within over")
-TO_OR_FROM = _words("to into towards toward from via through")
-TITLES = _words("mr mrs ms miss dr sir lord lady prof president judge gen sen rep king queen prince saint")
-CALENDAR = _words(
+PARTICLES = word_set("al el ad ar az ez de del do da dos des di du la le au e upon sur es")
+AT = word_set("in near at outside across throughout around off inside within over")
+TO_OR_FROM = word_set("to into towards toward from via through")
+TITLES = word_set("mr mrs ms miss dr sir lord lady prof president judge gen sen rep king queen prince saint")
+CALENDAR = word_set(
     "monday tuesday wednesday thursday friday saturday sunday january february march april may june july "
     "august september october november december jan feb mar apr jun jul aug sep sept oct nov dec "
     "today yesterday christmas easter ramadan"
 )
 #: Towns and regions have these names, but alone they are nearly always something else.
-HARDLY_PLACES = _words(
+HARDLY_PLACES = word_set(
     "al el la de san st new old god islam christian muslim latin arab liberal republican "
     "federal union republic police university college congress parliament senate commonwealth capital "
     "earth moon mars jupiter venus mercury saturn internet twitter facebook google apple amazon ford "
     "boeing taliban isis un eu nato fbi cia ap afp cnn bbc utc gmt congressional breaking update opinion"
 )
 #: These are places only after a word such as "in". So are all small towns.
-ALSO_PEOPLE_OR_THINGS = _words(
+ALSO_PEOPLE_OR_THINGS = word_set(
     "jordan chad georgia virginia victoria charlotte austin sofia adelaide florence carolina alberta "
     "orlando salvador santos nelson lincoln jackson hamilton madison mendoza cordoba leon david hidalgo "
     "guerrero morelos sucre bolivar miranda lara mary kent darwin columbus phoenix aurora regina "
