@@ -83,7 +83,7 @@ class ArgumentExtractor(HeadPipe):
         return {"n_types": len(self.labels), "n_roles": len(self.decided_labels)}
 
     def _questions(self, docs: Sequence[Doc]) -> list[Question]:
-        return questions_in(docs, self.reported_labels, context=self.context_sentences)
+        return questions_in(docs, self.types_on(docs), context=self.context_sentences)
 
     def _query(self, docs: Sequence[Doc], questions: Sequence[Question]) -> Query:
         index_of = {label: index for index, label in enumerate(self.labels)}
@@ -101,7 +101,7 @@ class ArgumentExtractor(HeadPipe):
         answers = fillers_from(
             scores, docs, self._questions(docs), self.schema, self.thresholds, self.decoder, self.max_length
         )
-        for event, question in to_answer(docs, self.reported_labels, context=self.context_sentences):
+        for event, question in to_answer(docs, self.types_on(docs), context=self.context_sentences):
             earlier = event["arguments"] if self.keep_other_roles else []
             others = [one for one in earlier if one["role"] not in self.schema[event["type"]]]
             own = [one.copy() for one in _kept(answers[question], least)]

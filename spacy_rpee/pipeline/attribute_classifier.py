@@ -114,14 +114,14 @@ class AttributeClassifier(HeadPipe):
     def predict(self, docs: Iterable[Doc]) -> NDArray:
         """Probabilities (triggers, each attribute's values in turn)."""
         docs = list(docs)
-        questions = questions_in(docs, self.reported_labels)
+        questions = questions_in(docs, self.types_on(docs))
         return self._probabilities(Query(docs, model_inputs(questions)))
 
     def set_annotations(self, docs: Iterable[Doc], scores: NDArray) -> None:
         """Replace the attributes that it judges, on the types that it knows, and leave any others."""
         docs = list(docs)
-        answers = self._decode(questions_in(docs, self.reported_labels), scores)
-        for event, question in to_answer(docs, self.reported_labels):
+        answers = self._decode(questions_in(docs, self.types_on(docs)), scores)
+        for event, question in to_answer(docs, self.types_on(docs)):
             if answers[question]:
                 event["attributes"] = {**event.get("attributes", {}), **answers[question]}
 

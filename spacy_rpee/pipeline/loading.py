@@ -20,6 +20,7 @@ from .arguments import ArgumentExtractor
 from .attribute_classifier import AttributeClassifier
 from .base.head_pipe import HeadPipe, check_threshold
 from .base.saving import SavedAsFiles
+from .cleaner import Cleaner
 from .triggers import TriggerDetector
 
 PipeT = TypeVar("PipeT")
@@ -100,6 +101,7 @@ def choose(
     if types is not None:
         labels = {label: None for pipe in components_of(nlp, HeadPipe) for label in pipe.labels}
         types = select_types([types] if isinstance(types, str) else types, list(labels))
+        find_all_for_incidents(nlp)
     for pipe, config in _walk(nlp):  # the config is changed too, so that the choice is saved
         if types is not None and isinstance(pipe, HeadPipe) and "types" in config:
             pipe.types = config["types"] = [label for label in pipe.labels if label in types]
@@ -112,6 +114,14 @@ def choose(
         for shim, config in _encoders(nlp):
             shim.set_precision(precision)
             config["precision"] = precision
+
+
+def find_all_for_incidents(nlp: Language) -> None:
+    """Causes and the main incident rest on events of all types, so the unreported ones are dropped last."""
+    find_all = finds_incidents(nlp) and bool(components_of(nlp, Cleaner))
+    for pipe, config in _walk(nlp):
+        if isinstance(pipe, TriggerDetector):
+            pipe.find_all = config["find_all"] = find_all
 
 
 def resolve_device(device: str) -> torch.device:

@@ -113,7 +113,7 @@ class WholePipeline(Batched, Pipe):
 
 make_rpee = Language.factory(
     "rpee",
-    assigns=["doc.spans", "doc._.events", "span._.event_types"],
+    assigns=["doc.spans", "doc._.events", "doc._.incidents", "span._.event_types"],
     default_config={"model": DEFAULT_MODEL, "types": None, "threshold": None, "precision": None},
     func=WholePipeline,
 )

@@ -1,12 +1,14 @@
 """`rpee_triggers`: finds and types triggers, and creates the events."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy
 from numpy.typing import NDArray
+from spacy.language import Language
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
+from thinc.api import Model
 
 from ..data.records import Annotated, EventRecord, Record, span_at
 from ..doc import storage
@@ -15,7 +17,16 @@ from ..models.token_rows import TokenRows, rows_for
 from ..nn.decoding import decode_triggers
 from ..scoring.calibration import Outcome, trigger_outcomes
 from ..scoring.event_scores import count_examples, score_triggers
-from .base.head_pipe import HeadPipe, Lesson, docs_of, gold_in, head_factory, index_of, rounded
+from .base.head_pipe import (
+    UNREPORTED_TYPES,
+    HeadPipe,
+    Lesson,
+    docs_of,
+    gold_in,
+    head_factory,
+    index_of,
+    rounded,
+)
 
 #: In the `user_data` of a doc whose triggers are given, and are to stay as they are.
 TRIGGERS_GIVEN = "rpee_triggers_given"
@@ -55,6 +66,19 @@ class TriggerDetector(HeadPipe):
     ranks_spans = True
     own_phase = "Triggers", "trig_c_f"
 
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        model: Model,
+        threshold: float | None,
+        types: list[str] | None,
+        find_all: bool,
+        scorer: Callable | None,
+    ) -> None:
+        super().__init__(nlp, name, model, threshold, types, scorer)
+        self.find_all = find_all
+
     def predict(self, docs: Iterable[Doc]) -> NDArray:
         """Probabilities (tokens that are not white space, types)."""
         return self._probabilities(Query(list(docs)))
@@ -62,7 +86,8 @@ class TriggerDetector(HeadPipe):
     def set_annotations(self, docs: Iterable[Doc], scores: NDArray) -> None:
         """Replace the events of the types that it reports, and leave any others."""
         docs, labels, reported = list(docs), self.labels, self.reported_labels
-        thresholds = numpy.where([label in reported for label in labels], self.thresholds, numpy.inf)
+        sought = [self.find_all or label in reported for label in labels]
+        thresholds = numpy.where(sought, self.thresholds, numpy.inf)
         events = events_from(scores, rows_for(docs), labels, thresholds, self.further_odds)
         calibration = self.calibration
         for doc, found in zip(docs, events, strict=True):
@@ -71,6 +96,10 @@ class TriggerDetector(HeadPipe):
             if TRIGGERS_GIVEN not in doc.user_data:
                 stored = storage.salvage(doc)
                 others = [event for event in stored.get("records", []) if event["type"] not in reported]
+                taken = {event["type"] for event in others}
+                found = [event for event in found if event["type"] not in taken]
+                if unreported := {event["type"] for event in found}.difference(reported):
+                    doc.user_data.setdefault(UNREPORTED_TYPES, []).extend(sorted(unreported))
                 storage.store_events(doc, others + found, annotated=self._annotated(stored) or None)
 
     def _annotated(self, stored: dict) -> Annotated:
@@ -96,5 +125,5 @@ make_triggers = head_factory(
     architecture="spacy_rpee.Triggers.v1",
     scorer=("spacy_rpee.trigger_scorer.v1", score_triggers),
     score_weights={"trig_c_f": 1.0, "trig_c_p": 0.0, "trig_c_r": 0.0, "trig_per_type": None},
-    settings={"types": None},
+    settings={"types": None, "find_all": False},
 )

@@ -11,7 +11,14 @@ from ..data.schema import keep_descriptions, parse_described, read_described, wi
 from ..errors import RpeeError, suggest
 from ..inspection import training_warnings
 from ..pipeline.arguments import ArgumentExtractor
-from ..pipeline.loading import components_of, load_event_pipeline, load_pipeline, resolve_device, to_device
+from ..pipeline.loading import (
+    components_of,
+    find_all_for_incidents,
+    load_event_pipeline,
+    load_pipeline,
+    resolve_device,
+    to_device,
+)
 from .checkpoints import Output
 from .config import create_pipeline, training_settings
 from .corpus import Corpora, Split, check_covered, context_of, hold_out, labelled_docs, listed, read_labelled
@@ -138,6 +145,7 @@ def train(
             add_incidents(trainers[0])
         if not base and step != INCIDENTS:
             nlp.meta[LAST_STEP] = step or THRESHOLDS
+        find_all_for_incidents(nlp)
         saved.save_finished(nlp, identity.checksum)
         job.finish()
     to_device(nlp := without_seen_words(nlp), device)

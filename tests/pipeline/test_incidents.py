@@ -163,12 +163,33 @@ def test_labels_can_be_given(tiny, linking):
     assert nlp.get_pipe(NAME).label_data == labels
 
 
-def test_inside_a_host_with_some_types(folder):
+def hosting(folder, *choices):
     host = spacy.blank("en")
-    host.add_pipe("rpee", config={"model": str(folder), "types": ["Die"]})
-    assert [(one.type, len(one.events), one.cause) for one in host(STORY_TEXTS[0])._.incidents] == [
-        ("Die", 2, None)
-    ]
+    for types in choices:
+        host.add_pipe("rpee", name=types[0], config={"model": str(folder), "types": types})
+    return host
+
+
+@pytest.mark.parametrize(
+    "load",
+    [
+        hosting,
+        lambda folder, types: spacy.load(folder, config={"components.rpee_triggers.types": types}),
+    ],
+)
+def test_choosing_types_changes_no_incident(folder, linking, load):
+    nlp, whole = load(folder, ["Die"]), linking(STORY_TEXTS[0])
+    doc = nlp.make_doc(whole.text)
+    doc._.published = "2019-08-05"
+    doc = nlp(doc)
+    assert doc._.events == [one for one in whole._.events if one.type == "Die"]
+    assert links(doc) == [("Die", 2, False, None)]  # the attack is the news
+    assert doc._.published == "2019-08-05" and doc.user_data == {}
+
+
+def test_components_with_other_types_leave_each_others_events(folder, linking):
+    doc, whole = hosting(folder, ["Die"], ["Attack"])(STORY_TEXTS[0]), linking(STORY_TEXTS[0])
+    assert doc._.events == whole._.events and links(doc) == links(whole)
 
 
 def test_new_types_come_before_it_and_get_incidents(folder, linking):

@@ -32,6 +32,8 @@ from .batched import Batched
 from .saving import SavedAsFiles
 
 DEFAULT_THRESHOLD = 0.5
+#: In a doc's `user_data`: the types whose events are there only for incidents, until the cleaner takes them.
+UNREPORTED_TYPES = "rpee_unreported_types"
 
 
 class Gold(NamedTuple):
@@ -135,6 +137,11 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
     @property
     def reported_labels(self) -> Sequence[str]:
         return self.labels if self.types is None else select_types(self.types, self.labels)
+
+    def types_on(self, docs: Iterable[Doc]) -> list[set[str]]:
+        """For each doc, the types whose events it works on."""
+        reported, known = set(self.reported_labels), self.cfg["labels"].keys()
+        return [reported | (known & doc.user_data.get(UNREPORTED_TYPES, ())) for doc in docs]
 
     @property
     def label_data(self) -> dict[str, Any]:

@@ -34,27 +34,29 @@ def ask(rows: TokenRows, doc: int, event: EventRecord, *, context: int = 0) -> Q
     )
 
 
-def questions_in(docs: Sequence[Doc], types: Collection[str], *, context: int = 0) -> list[Question]:
-    """One for each trigger and type among the docs' events."""
+def questions_in(
+    docs: Sequence[Doc], types: Sequence[Collection[str]], *, context: int = 0
+) -> list[Question]:
+    """One for each trigger and type among the docs' events. Each doc has its own `types`."""
     rows = rows_for(docs)
     asked = (
         ask(rows, index, event, context=context)
         for index, doc in enumerate(docs)
         for event in storage.stored_events(doc)
-        if event["type"] in types
+        if event["type"] in types[index]
     )
     return list(dict.fromkeys(asked))
 
 
 def to_answer(
-    docs: Sequence[Doc], types: Collection[str], *, context: int = 0
+    docs: Sequence[Doc], types: Sequence[Collection[str]], *, context: int = 0
 ) -> Iterator[tuple[EventRecord, Question]]:
     """A copy of each event of those types, with its question. What the caller sets on it is stored."""
     rows = rows_for(docs)
     for index, doc in enumerate(docs):
         if events := [event.copy() for event in storage.stored_events(doc)]:
             yield from (
-                (one, ask(rows, index, one, context=context)) for one in events if one["type"] in types
+                (one, ask(rows, index, one, context=context)) for one in events if one["type"] in types[index]
             )
             storage.store_events(doc, events)
 
