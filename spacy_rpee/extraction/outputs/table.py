@@ -42,6 +42,8 @@ def to_rows(docs: Iterable[Doc] | Doc, rows: Rows = "events", *, schema: dict | 
             raise RpeeError(f"to_rows takes docs, not {doc!r:.60}. Call it as to_rows(nlp.pipe(texts)).")
         record = to_record(doc)
         record.setdefault("id", position)
+        if "published" in record and rows != "incidents":  # which has a column of its own for it
+            record.setdefault("meta", {}).setdefault("published", record["published"])
         survey.add(record)
         if record.get("events"):
             results.append(Result(record, sentence_offsets(doc)))

@@ -49,6 +49,12 @@ def test_a_row_for_each_argument_keeps_events_that_have_none(rules):
     assert TEXT[rows[2]["argument_start"] : rows[2]["argument_end"]] == "hats"
 
 
+@pytest.mark.parametrize("published", ["2019-08-05", "2019-08-05T10:00", "5 May", True])
+def test_a_field_named_published_has_its_column_as_it_was_given(rules, published):
+    (row,) = to_rows(rules(from_record(rules, {"text": "Ann bought", "published": published})))
+    assert row["published"] == published and "input_published" not in row
+
+
 def test_no_two_columns_collide_in_any_letter_case(rules):
     meta = {"type": 1, "input_type": 2, "buyer": 3, "id": 4, "url": 5, "URL": 6}
     doc = rules(from_record(rules, {"id": "x", "doc_id": "d", "text": "Ann bought", "meta": meta}))
