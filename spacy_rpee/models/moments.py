@@ -26,13 +26,13 @@ def moments_of(optimizer: Optimizer, shim: ModuleShim) -> dict[str, Tensor]:
 
 
 def restore_moments(optimizer: Optimizer, shim: ModuleShim, moments: Mapping[str, Tensor]) -> None:
-    entries = [(*key.split(), value) for key, value in moments.items()]
+    entries = [(key.split(), value) for key, value in moments.items()]
     if not isinstance(optimizer, GroupedAdamW):
-        for table, name, value in entries:
+        for (table, name), value in entries:
             restored = int(value) if table == "nr_update" else torch2xp(value.to(shim.device))
             getattr(optimizer, table)[shim.id, name] = restored
     elif adamw := optimizer.adamw_of(shim.module, is_encoder=shim.kind == "encoder"):
         state: dict[int, dict[str, Tensor]] = {}
-        for table, index, value in entries:
+        for (table, index), value in entries:
             state.setdefault(int(index), {})[table] = value
         adamw.load_state_dict(adamw.state_dict() | {"state": state})

@@ -189,7 +189,7 @@ class Gazetteer:
     def _by_table(
         self, table: dict[str, list[str]], find: Callable[[bytes], list[Place]]
     ) -> dict[bytes, list[Place]]:
-        found = defaultdict(list)
+        found: dict[bytes, list[Place]] = defaultdict(list)
         for entry, names in table.items():
             country, own_name = entry.split(" ", 1)
             places = [place for place in find(key_of(own_name)) if place.country == country]
@@ -285,7 +285,7 @@ class Gazetteer:
         self.areas_km2: dict[str, float] = {}
         #: The country that "Nigerian" or "Nigerians" points to.
         self.demonyms: dict[bytes, str] = {}
-        self._country_codes: dict[bytes, set[str]] = defaultdict(set)
+        codes_by_key: dict[bytes, set[str]] = defaultdict(set)
         self._capitals: dict[str, bytes] = {}
         # Where countries share a demonym, as France and Réunion do, the most populous keeps it.
         for code, row in sorted(cache.get_countries().items(), key=lambda item: item[1]["population"]):
@@ -304,9 +304,9 @@ class Gazetteer:
                     names += [one["name"], *(name for name in one.get("altSpellings", ()) if " " in name)]
                 demonyms += (one.get("demonym") or "").split(",")
             for key in keys_of(names):
-                self._country_codes[key].add(code)
+                codes_by_key[key].add(code)
             self.demonyms |= {key + end: code for key in keys_of(demonyms) if key for end in (b"", b"s")}
-        self._country_codes = {key: sorted(codes) for key, codes in self._country_codes.items()}
+        self._country_codes = {key: sorted(codes) for key, codes in codes_by_key.items()}
         self._postal_codes = {
             f"US {state['name']}": [code, *words.ABBREVIATIONS.get(f"US {state['name']}", ())]
             for code, state in cache.get_us_states().items()

@@ -2,6 +2,7 @@
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from ...doc.text.english import word_set
 from ..article import Article
 from . import words
 from .mentions import Mention
@@ -13,8 +14,9 @@ KINDS = words.ADMINISTRATIVE | words.TOWNS | words.LANDFORMS | {"provinces", "di
 _NO_PLACES = NO_NAMES | KINDS | words.HARDLY_PLACES | words.COMPASS | words.INSTITUTIONS | words.TITLES
 _BEFORE_NAMES = words.COMPASS | {"the", "-", "rural", "neighbouring", "neighboring", "nearby", "occupied"}
 _EDGES = words.COMPASS | {"outskirts", "coast", "out", "parts", "streets", "centre", "center"}
-_VAGUE_KINDS = ("", "area", "department", "division", "community", "capital", "port", "settlement", "resort")
-_VAGUE_KINDS += ("channel", "strip")
+_VAGUE_KINDS = {""} | word_set(
+    "area department division community capital port settlement resort channel strip"
+)
 _PLACE_ROLES = ("place", "destination", "origin", "location")
 _POSSESSIVES = ("'s", "’s")
 
