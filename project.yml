@@ -48,7 +48,7 @@ vars:
 
 workflows:
   all: [convert, pretrain, train, tune, evaluate, package]
-  en_rpee: [en_rpee-data, en_rpee-train, en_rpee-score, en_rpee-install]
+  en_rpee: [real-news, en_rpee-data, en_rpee-start, en_rpee-train, en_rpee-score, en_rpee-install]
   ablate: [convert, ablate-runs]
   sweep: [convert, sweep-runs]
   compare: [convert, compare-runs]
@@ -174,13 +174,13 @@ commands:
     deps: ["corpora", "project/news_data"]
     outputs: ["${vars.work}/en_rpee/data"]
 
-  - name: en_rpee-train
-    help: "Train en_rpee's adapters and heads"
+  - name: en_rpee-start
+    help: "Train en_rpee's first stage, on ACE's types"
     script:
       - >-
         python -m spacy_rpee train "${vars.work}/en_rpee/data/train.jsonl"
         --dev "${vars.work}/en_rpee/data/dev.jsonl" --schema corpora/schemas/news.json
-        --adapters --device ${vars.device} --output "${vars.work}/en_rpee/model"
+        --adapters --device ${vars.device} --output "${vars.work}/en_rpee/start"
         --set components.rpee_encoder.model.adapter_rank=16
         --set components.rpee_encoder.model.frozen_layers=6
         --set components.rpee_arguments.max_length=10
@@ -189,6 +189,19 @@ commands:
         --set training.batcher.size=12 --set training.batcher.negative_ratio=null
         --encoder "${vars.encoder}" --set "${vars.settings}"
     deps: ["${vars.work}/en_rpee/data"]
+    outputs: ["${vars.work}/en_rpee/start"]
+
+  - name: en_rpee-train
+    help: "Go on with real news, for fifty types and incidents"
+    script:
+      - >-
+        python -m spacy_rpee train "${vars.work}/real-news/train.jsonl" "${vars.work}/en_rpee/data/beside-real.jsonl"
+        --dev "${vars.work}/real-news/dev.jsonl" --schema corpora/schemas/news-50.yaml
+        --init "${vars.work}/en_rpee/start" --device ${vars.device} --output "${vars.work}/en_rpee/model" --resume
+        --set components.rpee_arguments.model.second_reader_width=128 --set components.rpee_arguments.max_length=14
+        --set phases.epochs=2.2 --set phases.evaluations=2 --set training.batcher.negative_ratio=0.35
+        --set "${vars.settings}"
+    deps: ["${vars.work}/en_rpee/start", "${vars.work}/en_rpee/data", "${vars.work}/real-news"]
     outputs: ["${vars.work}/en_rpee/model"]
 
   - name: en_rpee-score
@@ -196,9 +209,14 @@ commands:
     script:
       - >-
         python project/score_en_rpee.py "${vars.work}/en_rpee/model" "${vars.work}/en_rpee/data"
-        "${vars.work}/en_rpee/metrics.json"
+        "${vars.work}/real-news" "${vars.work}/en_rpee/metrics.json"
     deps: ["${vars.work}/en_rpee/model", "${vars.work}/en_rpee/data", "project/score_en_rpee.py"]
     outputs: ["${vars.work}/en_rpee/metrics.json"]
+
+  - name: real-news-curve
+    help: "Train fast on a quarter, a half and all of the real news"
+    script:
+      - python project/news_data/curve.py "${vars.work}/real-news" "${vars.results}/real-news-curve.json"
 
   - name: en_rpee-install
     help: "Put it in project/en_rpee, ready for pip"

@@ -11,14 +11,18 @@ from spacy.tokens import Doc
 from spacy_rpee.cli.app import run_script
 from spacy_rpee.cli.options import messages
 from spacy_rpee.data.records import ArgumentRecord, Record, offsets
+from spacy_rpee.data.schema import read_schema
+from spacy_rpee.doc.conversion import to_record
 from spacy_rpee.doc.storage import store_events, stored_events
 from spacy_rpee.files.atomic import whole_file
 from spacy_rpee.pipeline.loading import load_pipeline
+from spacy_rpee.scoring.matching import match, trigger_item
 from spacy_rpee.training.corpus import labelled_docs, read_labelled
-from spacy_rpee.training.evaluation import evaluate, predict, score_examples
+from spacy_rpee.training.evaluation import evaluate, predict, score_examples, score_predictions
 
 CORPORA = Path(__file__).resolve().parents[1] / "corpora"
-NEWS = CORPORA / "news"
+ACE = read_schema(CORPORA / "schemas" / "news.json")
+MATCHES = ["trig_c_overlap_f", "arg_c_plus_overlap_f", "trig_c_f", "arg_c_plus_f"]
 MAX_EXTRA_TOKENS = 6
 
 
@@ -72,14 +76,51 @@ def score_realis(nlp: Language, docs: list[Doc]) -> dict[str, Any]:
     return evaluate(nlp, docs, gold_triggers=True)
 
 
-def main(model: str, data: Path, output: Path, split: Literal["dev", "test"] = "test") -> None:
+def score_real_news(nlp: Language, path: Path) -> dict[str, Any]:
+    """All types together, and then ACE's and the others apart."""
+    gold = read_labelled(path)
+    found = [to_record(eg.predicted) for eg in predict(nlp, labelled_docs(nlp, gold))]
+    scores = {"real_news": score_predictions(gold, ((str(path), one) for one in found))}
+    for name, is_ace in (("real_news_ace", True), ("real_news_other", False)):
+        ours, theirs = ([_with_only(one, is_ace=is_ace) for one in side] for side in (found, gold))
+        scores[name] = score_predictions(theirs, ((str(path), one) for one in ours))
+    return scores
+
+
+def _with_only(record: Record, *, is_ace: bool) -> Record:
+    events = [event.copy() for event in record["events"] if (event["type"] in ACE) == is_ace]
+    for event in events:
+        event.pop("cluster", None)
+    return {"text": record["text"], "events": events, "annotated": record.get("annotated", {})}
+
+
+def score_negations(nlp: Language) -> dict[str, Any]:
+    """Each sentence has one negated event: is it reported as having happened?"""
+    records = read_labelled(CORPORA / "news-50" / "negations-test.jsonl")
+    docs = labelled_docs(nlp, records)
+    counts: Counter[str] = Counter()
+    for name, given in (("given", True), ("found", False)):
+        for record, eg in zip(records, predict(nlp, docs, gold_triggers=given), strict=True):
+            negated = [
+                trigger_item(one) for one in record["events"] if one["attributes"]["realis"] == "negated"
+            ]
+            events = stored_events(eg.predicted)
+            for index in match(list(map(trigger_item, events)), negated):
+                counts.update([name, f"{name}_{events[index]['attributes']['realis']}"])
+    return {**counts, "not_actual_share": 1 - counts["given_actual"] / counts["given"]}
+
+
+def main(
+    model: str, data: Path, real_news: Path, output: Path, split: Literal["dev", "test"] = "test"
+) -> None:
     nlp = load_pipeline(model)
     wikievents = labelled_docs(nlp, read_labelled([data / f"wikievents-{split}.jsonl"]))
     scores = {
+        **score_real_news(nlp, real_news / f"{split}.jsonl"),
+        **({"negations": score_negations(nlp)} if split == "test" else {}),
         "wikievents": evaluate(nlp, wikievents),
         "wikievents_gold_triggers": score_heads(nlp, wikievents),
         "framenet": score_targets(nlp, read_labelled([data / f"framenet-{split}.jsonl"])),
-        "model_labelled": evaluate(nlp, labelled_docs(nlp, read_labelled([NEWS / f"{split}.jsonl"]))),
         "realis": score_realis(
             nlp, labelled_docs(nlp, read_labelled([CORPORA / "realis" / f"{split}.jsonl"]))
         ),
@@ -87,13 +128,17 @@ def main(model: str, data: Path, output: Path, split: Literal["dev", "test"] = "
     with whole_file(output) as draft:
         draft.write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
     for name, keys in {
-        "wikievents": ["trig_c_f"],
+        "real_news": ["is_actual_acc", "trig_calibration_error", "arg_calibration_error"],
+        "real_news_ace": MATCHES,
+        "real_news_other": MATCHES,
+        "negations": ["not_actual_share"],
+        "wikievents": ["trig_c_f", "trig_c_r"],
         "wikievents_gold_triggers": ["arg_c_plus_f"],
         "framenet": ["right_share", "fired_share"],
-        "model_labelled": ["trig_c_f", "arg_c_f", "arg_c_plus_f", "is_actual_acc"],
         "realis": ["is_actual_acc", "attr_acc"],
     }.items():
-        messages.print(name, *(f"{key} {100 * scores[name][key]:.1f}" for key in keys if key in scores[name]))
+        if own := scores.get(name):
+            messages.print(name, *(f"{key} {100 * own[key]:.1f}" for key in keys if key in own))
 
 
 if __name__ == "__main__":

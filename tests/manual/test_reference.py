@@ -87,8 +87,8 @@ def test_the_quoted_errors_are_the_packages():
 
 
 def test_the_event_types_are_en_rpees():
-    shown = {row[0]: [*row[2].split(", "), "Time"] for row in rows_on("docs/event-types.md")[1:]}
-    assert shown == read_schema(ROOT / "corpora/schemas/news.json")
+    shown = {row[0]: [*row[2].split(", "), "Time"] for row in rows_on("docs/event-types.md") if ":" in row[0]}
+    assert shown == read_schema(ROOT / "corpora/schemas/news-50.yaml")
 
 
 def test_the_architecture_has_the_layers_and_names_only_real_files():

@@ -28,8 +28,8 @@ def found(doc):
 
 def test_it_is_small_and_has_the_whole_schema(nlp):
     files = [path for path in (ROOT / "project/en_rpee/en_rpee").rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 15_000_000
-    assert nlp.get_pipe("rpee_arguments").schema == read_schema(ROOT / "corpora/schemas/news.json")
+    assert sum(path.stat().st_size for path in files) < 25_000_000
+    assert nlp.get_pipe("rpee_arguments").schema == read_schema(ROOT / "corpora/schemas/news-50.yaml")
 
 
 def test_two_events_share_a_place(nlp):
