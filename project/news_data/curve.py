@@ -18,7 +18,7 @@ SHARES = (0.25, 0.5, 1.0)
 SCORES = ("trig_c_overlap_f", "arg_c_plus_overlap_f", "trig_c_f", "arg_c_plus_f")
 
 
-def main(real_news: Path, output: Path, epochs: float = 2) -> None:
+def main(real_news: Path, output: Path, epochs: float = 1) -> None:
     """REAL_NEWS is the folder of the joined corpus. Shares that OUTPUT already has are not trained again."""
     train, dev, test = (read_labelled(real_news / f"{split}.jsonl") for split in ("train", "dev", "test"))
     random.Random(0).shuffle(train)
@@ -26,6 +26,7 @@ def main(real_news: Path, output: Path, epochs: float = 2) -> None:
     settings = {
         "phases.epochs": epochs,
         "phases.sesa_epochs": 0,
+        "phases.min_steps": 0,
         "phases.evaluations": 1,
         "phases.incidents": False,
     }
