@@ -14,7 +14,8 @@ PACKAGE = Path(__file__).with_name("en_rpee") / "en_rpee"
 def main(model: Path) -> None:
     nlp = spacy.load(model)
     nlp.meta.update(read_json(PACKAGE / "meta.json"))
-    nlp.meta.pop("performance", None)  # dev scores; the model card has the test figures
+    for key in ("performance", "rpee_run"):  # the model card has the test figures
+        nlp.meta.pop(key, None)
     save_pipeline(nlp, PACKAGE / "pipeline")
 
 

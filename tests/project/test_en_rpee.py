@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import spacy
 
+import spacy_rpee
 from spacy_rpee.data.schema import read_schema
 
 ROOT = Path(__file__).parents[2]
@@ -30,6 +31,64 @@ def test_it_is_small_and_has_the_whole_schema(nlp):
     files = [path for path in (ROOT / "project/en_rpee/en_rpee").rglob("*") if path.is_file()]
     assert sum(path.stat().st_size for path in files) < 25_000_000
     assert nlp.get_pipe("rpee_arguments").schema == read_schema(ROOT / "corpora/schemas/news-50.yaml")
+
+
+def scores_on(nlp, name):
+    return spacy_rpee.evaluate(Path(__file__).with_name(name), model=nlp)
+
+
+def test_it_holds_a_floor_on_labelled_articles(nlp):
+    scores = scores_on(nlp, "sample_articles.jsonl")
+    floors = {"trig_c_overlap_f": 0.85, "arg_c_plus_overlap_f": 0.75, "incident_b3_f": 0.88, "incident_main_acc": 0.8}
+    floors |= {f"incident_{value}_f": 0.7 for value in ("date", "count", "location")}
+    assert {key: scores[key] for key, floor in floors.items() if scores[key] < floor} == {}
+
+
+def test_it_holds_a_floor_on_plain_sentences_of_every_type(nlp):
+    scores = scores_on(nlp, "plain_sentences.jsonl")
+    floors = {"trig_c_overlap_f": 0.92, "arg_c_plus_overlap_f": 0.85, "is_actual_acc": 0.95}
+    assert {key: scores[key] for key, floor in floors.items() if scores[key] < floor} == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nobody died.",
+        "Nobody was arrested.",
+        "None of the passengers died in the crash.",
+        "Neither driver was injured.",
+        "There were zero deaths.",
+    ],
+)
+def test_a_plain_denial_is_not_a_fact(nlp, text):
+    events = [event for event in nlp(text)._.events if event.type != "Disaster:Accident"]
+    assert [event.attributes["realis"] for event in events] == ["negated"]
+
+
+def test_the_name_ace_keeps_to_its_types():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("rpee", config={"types": ["ACE"]})
+    assert [event.type for event in nlp("An earthquake killed two people.")._.events] == ["Life:Die"]
+
+
+def test_one_shooting_is_one_incident_with_its_latest_toll(nlp):
+    doc = nlp.make_doc(
+        "A gunman attacked a store in El Paso, Texas on Saturday, killing at least 20 people. "
+        "The death toll from the shooting rose to 22 on Monday. "
+        "In 2017, a shooting in Las Vegas killed 58 people."
+    )
+    doc._.published = "2019-08-06"
+    deaths = [one for one in nlp(doc)._.incidents if one.type == "Life:Die"]
+    assert [(one.count, one.cause.date, one.cause.location["name"], one.cause.is_main) for one in deaths] == [
+        (22, "2019-08-03", "El Paso", True),
+        (58, "2017", "Las Vegas", False),
+    ]
+
+
+def test_no_date_no_known_place_and_no_events_give_empty_values(nlp):
+    assert list(nlp("The weather is mild.")._.incidents) == []
+    [attack] = nlp("Rebels attacked Zorvathia on Monday.")._.incidents
+    assert attack.date is None and "latitude" not in (attack.location or {})
 
 
 def test_two_events_share_a_place(nlp):

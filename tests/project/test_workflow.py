@@ -31,6 +31,6 @@ def test_all(tiny, tmp_path):
     shutil.unpack_archive(wheel, site := tmp_path / "site", "zip")
     (metadata,) = site.glob("*.dist-info/METADATA")
     # ACE has clusters, so the pipeline has incidents and needs the gazetteer.
-    assert "Requires-Dist: spacy-rpee[places]>=0.5.0\n" in metadata.read_text(encoding="utf-8")
+    assert "Requires-Dist: spacy-rpee[places]>=0.6.0\n" in metadata.read_text(encoding="utf-8")
     code = "import spacy; print(spacy.load('en_rpee_ace05_e_plus').pipe_names)"
     assert b"rpee_arguments" in subprocess.check_output([sys.executable, "-c", code], cwd=site)
