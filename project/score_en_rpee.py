@@ -58,7 +58,7 @@ def score_targets(nlp: Language, records: list[Record]) -> dict[str, Any]:
         found = {
             event["type"]
             for event in stored_events(eg.predicted)
-            if event["trigger"]["start"] < end and start < event["trigger"]["end"]
+            if event["type"] in ACE and event["trigger"]["start"] < end and start < event["trigger"]["end"]
         }
         if record["events"]:
             counts.update(targets=1, right=int(record["events"][0]["type"] in found))
