@@ -3,12 +3,18 @@
 from collections.abc import Collection, Hashable, Iterable, Sequence
 
 from ..data.records import span_at
-from .article import Article
+from .article import Article, Incident
 from .choices import Choice, Judged, Kind, Option
 from .gold import Gold
 from .places.comparison import same_location
 from .places.gazetteer import gazetteer
 from .places.options import ONLY_PLACE, PlaceOptions
+
+_FOR_NEWS = 0.5
+
+
+def _is_news(incident: Incident) -> bool:
+    return any(one.is_main for one in (incident, incident.cause, *incident.effects) if one)
 
 
 class Locations(Kind):
@@ -33,14 +39,19 @@ class Locations(Kind):
             if named := [one for one in choice.options if f"{whose} place, innermost" in one.features]:
                 return named[0] if len(named) == 1 else None
         incident = choice.subject
-        is_news = any(one.is_main for one in (incident, incident.cause, *incident.effects) if one)
         scenes = (one for one in choice.options if "scene place, innermost" in one.features)
-        is_here = is_news and incident.realis in (None, "actual") and not incident.arguments("Origin")
+        is_here = (
+            _is_news(incident) and incident.realis in (None, "actual") and not incident.arguments("Origin")
+        )
         return next((one for one in scenes if is_here and one.source[1].in_dateline), None)
 
     def settle(self, article: Article, judged: Sequence[Judged], threshold: float) -> None:
         """Training text may hold no datelines or lone sentences, so the rule has the last word on those."""
         super().settle(article, judged, threshold)
+        # The news nearly always has a place. The doubt is mostly between a town, its region and its country.
+        super().settle(
+            article, [one for one in judged if _is_news(one.choice.subject)], min(threshold, _FOR_NEWS)
+        )
         for choice, _ in judged:
             option = None if "location" in choice.subject.values else self.default(choice)
             if option and (option.source[1].in_dateline or ONLY_PLACE in option.features):

@@ -290,3 +290,12 @@ def test_an_unsure_model_is_overruled_only_where_no_other_place_is_named(text, n
     made, kind = article(text, ("hit", {"Place": "Kano, Nigeria"})), Locations()
     kind.settle(made, [Judged(one, [0.1] * len(one.options)) for one in kind.choices(made)], 0.9)
     assert [one.values["location"]["name"] for one in made.incidents if one.values] == names
+
+
+@pytest.mark.parametrize("is_main", [True, False])
+def test_the_news_takes_its_likeliest_place_on_less_than_the_threshold(is_main):
+    made, kind = article("Bombs hit Kano and Lagos.", ("hit", {"Place": "Kano and Lagos"})), Locations()
+    made.incidents[0].is_main = is_main
+    [choice] = kind.choices(made)
+    kind.settle(made, [Judged(choice, [0.6] + [0] * (len(choice.options) - 1))], 0.9)
+    assert ("location" in made.incidents[0].values) == is_main

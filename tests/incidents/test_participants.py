@@ -40,6 +40,12 @@ def roles_in(marked, *, toll=None, **settings):
         (["A man", "A woman"], ["A man", "A woman"]),
         (["Kano, Nigeria", "Kano", "Nigeria", "The city"], ["Kano, Nigeria"]),
         (["Turkish", "Libyan", "Turkey"], ["Turkey", "Libyan"]),
+        (
+            ["US Department of Justice", "United States Department of Justice"],
+            ["United States Department of Justice"],
+        ),
+        (["North Korea", "N. Korea", "South Korea"], ["North Korea", "South Korea"]),
+        (["Hamas", "Hamas fighters"], ["Hamas"]),
         (["12 Taliban"], ["12 Taliban"]),
         (["He"], None),
     ],

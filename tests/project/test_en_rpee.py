@@ -39,7 +39,12 @@ def scores_on(nlp, name):
 
 def test_it_holds_a_floor_on_labelled_articles(nlp):
     scores = scores_on(nlp, "sample_articles.jsonl")
-    floors = {"trig_c_overlap_f": 0.85, "arg_c_plus_overlap_f": 0.75, "incident_b3_f": 0.88, "incident_main_acc": 0.8}
+    floors = {
+        "trig_c_overlap_f": 0.85,
+        "arg_c_plus_overlap_f": 0.75,
+        "incident_b3_f": 0.88,
+        "incident_main_acc": 0.8,
+    }
     floors |= {f"incident_{value}_f": 0.7 for value in ("date", "count", "location")}
     assert {key: scores[key] for key, floor in floors.items() if scores[key] < floor} == {}
 

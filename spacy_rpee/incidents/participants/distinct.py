@@ -32,6 +32,7 @@ _SINGULARS = {
     "gunmen": "gunman",
     "policemen": "policeman",
 }
+_MEMBERS = word_set("force troop fighter militant rebel insurgent gunman")
 _DOUBTS = ("suspected", "alleged", "purported", "presumed")
 
 
@@ -102,7 +103,7 @@ def _described(article: Article, phrase: Phrase, keys: list[str], value: dict[st
         return Participant(
             phrase.offsets, sum((name.keys for name in names), ()), named_in(article)[names[0]]
         )
-    own = [key for key in keys if key not in ("a", "an", "the")]
+    own = [key for key in keys if key not in ("a", "an", "the", "this", "that", "these", "those")]
     if article.lang == "en" and phrase.is_participant:
         own = [key for key in keys if key[0].isalpha() and key not in _AMOUNTS and not like_num(key)]
         own[-1:] = [_SINGULARS.get(key, key.removesuffix("s")) for key in own[-1:]]
@@ -133,20 +134,23 @@ def distinct(participants: Iterable[Participant], toll: int | None) -> list[Part
 
 
 def _is_same(one: Participant, better: Participant, is_one_each: bool) -> bool:
-    if one.named and one.named is better.named:
+    if one.named and (one.named is better.named or (better.named and one.keys == better.keys)):
         return True
     if not one.events.isdisjoint(better.events):
         return False  # a mention lists each participant once
     if one.named and better.named:
         if better.keys != better.named.fullest.keys:  # "Kano, Nigeria" holds "Nigeria"
             return set(one.keys) <= set(better.keys)
+        if _is_abbreviated(one.keys, better.keys) or _is_abbreviated(better.keys, one.keys):
+            return True
         return (
             may_be_person(one.named)
             and may_be_person(better.named)
             and bool(shortening(one.keys, better.keys))
         )
     if better.named:
-        return _describes(one, better.named, is_one_each)
+        is_its_members = one.head in _MEMBERS and one.keys[:-1] == better.keys
+        return is_its_members or _describes(one, better.named, is_one_each)
     if one.head == better.head or (one.head in _ANYONE and better.head in _ANYONE):
         fewer, more = sorted((set(own.keys[:-1]) for own in (one, better)), key=len)
         return fewer <= more
@@ -154,6 +158,16 @@ def _is_same(one: Participant, better: Participant, is_one_each: bool) -> bool:
         return is_one_each or one.count == better.count > 0
     genders = {GENDERS.get(own.head) for own in (one, better)}
     return is_one_each and one.sort == better.sort == "person" and not {"he", "she"} <= genders
+
+
+def _is_abbreviated(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
+    """By its first word, as "N. Korea" and "US Department of Justice" are."""
+    start = full[: len(full) - len(short) + 1]
+    return (
+        len(full) >= len(short) > 1
+        and short[1:] == full[len(start) :]
+        and short[0] == "".join(word[0] for word in start)
+    )
 
 
 def _describes(one: Participant, named: Named, is_one_each: bool) -> bool:

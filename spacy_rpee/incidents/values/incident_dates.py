@@ -31,6 +31,7 @@ _LINKS = word_set(
 _CLOCK_OR_SAME_DAY = re.compile(
     r"(?i)\d[:.]?\d\d|[ap]\.?m\b|same|that|morning|noon|evening|night|hour|minute|in the day"
 )
+_DECADE = re.compile(r"\b([12]\d\d)0['’]?s\b")
 _ONLY_TIME = "agrees with every own time"
 _DIRECTIONS: tuple[Direction, ...] = ("back", "forward")
 
@@ -66,9 +67,12 @@ class Dates(Kind):
                 f"ending={trigger['text'][-2:].lower()}",
                 *(f"cue={word}" for word in article.lower[max(first - 4, 0) : first] if word in _LINKS),
             ]
+            options += _coarser(options, article.published, context)
+            # A decade is no date, but it rules out those of any other.
+            decades = tuple(found for one in _times(incident) for found in _DECADE.findall(one["text"]))
             yield Choice(
                 incident,
-                [*options, *_coarser(options, article.published, context)],
+                [option for option in options if str(option.value).startswith(decades or "")],
                 features,
                 [offsets(trigger)],
             )

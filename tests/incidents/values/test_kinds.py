@@ -266,3 +266,14 @@ def test_the_right_answer_is_the_gold_incidents(kind, expected):
         kind.right(choice, Gold({**record, "incidents": [{**incident, "date": "2019-08-04", "count": 6}]}))
         == expected
     )
+
+
+@pytest.mark.parametrize("time, years", [("the 1970s", set()), ("the 2010s", {"2019"})])
+def test_a_decade_rules_out_the_dates_of_another(time, years):
+    article = answered(
+        f"Ann Lind died on Saturday, far from where she moved in {time}.",
+        mention("died", Time="Saturday"),
+        mention("moved", type="Movement:Transport", Time=time),
+    )
+    *_, moved = Dates().choices(article)
+    assert {option.value[:4] for option in moved.options} == years
