@@ -197,10 +197,13 @@ commands:
       - >-
         python -m spacy_rpee train "${vars.work}/real-news/train.jsonl" "${vars.work}/en_rpee/data/beside-real.jsonl"
         --dev "${vars.work}/real-news/dev.jsonl" --schema corpora/schemas/news-50.yaml
-        --init "${vars.work}/en_rpee/start" --device ${vars.device} --output "${vars.work}/en_rpee/model" --resume
+        --init "${vars.work}/en_rpee/start" --device ${vars.device} --output "${vars.work}/en_rpee/second" --resume
         --set components.rpee_arguments.model.second_reader_width=128 --set components.rpee_arguments.max_length=14
         --set phases.epochs=2.2 --set phases.evaluations=2 --set training.batcher.negative_ratio=0.35
         --set "${vars.settings}"
+      - >-
+        python project/news_data/realis.py "${vars.work}/en_rpee/second" "${vars.work}/real-news"
+        "${vars.work}/en_rpee/model"
     deps: ["${vars.work}/en_rpee/start", "${vars.work}/en_rpee/data", "${vars.work}/real-news"]
     outputs: ["${vars.work}/en_rpee/model"]
 

@@ -50,6 +50,7 @@ class Kind:
     name: str
     #: The share of its answers that should be right. Its threshold is tuned for that.
     precision = 0.5
+    is_tuned = True
 
     @property
     def untuned_threshold(self) -> float:

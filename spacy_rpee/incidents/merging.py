@@ -1,5 +1,6 @@
 """Which mentions refer to one occurrence. Pairs are judged, and mentions join by their average."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import product, starmap
@@ -16,6 +17,9 @@ from .gold import Gold
 from .mentions import Mention, agreement, mentions_of, share
 
 _TOWNS_APART = 0.5  # degrees, so that a suburb is not another place than its city
+_TOLL_RISES = re.compile(
+    r"(death )?toll\b[^.]{0,80}\b(rose|ris(en|es)|climb(ed|s)|increase[ds]|reache[ds]|grew)\b", re.I
+)
 
 
 def _sort(event: EventRecord) -> tuple[str, str | None]:
@@ -30,8 +34,8 @@ class Merging(Kind):
     """
 
     name = "merging"
-    precision = 0.78
-    untuned_threshold = 0.5
+    # Clusters join by the average of their pairs, of which a pair's own precision says little.
+    is_tuned = False
 
     def choices(self, article: Article) -> Iterator[Choice]:
         seen: dict[tuple, list[Mention]] = defaultdict(list)
@@ -67,6 +71,7 @@ class Merging(Kind):
         members = {mention: [mention] for mention in mentions}
         cluster_of = {mention: mention for mention in mentions}
         between: dict[Mention, dict[Mention, list[float]]] = defaultdict(dict)
+        judged = list(_with_rising_tolls(article, judged))
         for choice, probabilities in judged:
             earlier, later = choice.subject
             between[earlier][later] = between[later][earlier] = list(probabilities or [-inf])
@@ -88,6 +93,19 @@ class Merging(Kind):
     def follow(self, article: Article, gold: Gold) -> None:
         """Merge as the gold does."""
         _group(article, [(gold.cluster_of(event), *_sort(event)) for event in article.events])
+
+
+def _with_rising_tolls(article: Article, judged: Sequence[Judged]) -> Iterator[Judged]:
+    """A toll that rises is the first one's, though its number and its day differ, unless that is history."""
+    firsts: dict[Mention, Mention] = {}
+    for choice, _ in judged:  # a mention's pairs go from the nearest to the farthest
+        earlier, later = choice.subject
+        is_rising = _TOLL_RISES.match(article.text, later.event["trigger"]["start"])
+        if is_rising and choice.options and earlier.years <= later.years:
+            firsts[later] = earlier
+    for one in judged:
+        earlier, later = one.choice.subject
+        yield one._replace(probabilities=[1.0]) if firsts.get(later) is earlier else one
 
 
 def _group(article: Article, keys: Sequence[Hashable]) -> None:

@@ -178,7 +178,7 @@ def _tune(nlp: Language, pipe: IncidentLinker, dev: Sequence[Doc], file: IO[byte
         states = _StoredStates.taken_from(doc, file, last=len(article.words))
         readings.append(Reading(article, states, gold_of(eg.reference)))
     for kind, asked in pipe.rounds([one for one in readings if one.article.events]):
-        if kind.name in pipe.choosers.module:
+        if kind.is_tuned and kind.name in pipe.choosers.module:
             pipe.cfg["tuned_thresholds"][kind.name] = tuned_threshold(
                 kind, asked, pipe.choosers.judge(kind, asked)
             )

@@ -168,3 +168,13 @@ def test_an_article_without_its_headline_keeps_its_offsets():
         whole.events[1:],
     )
     assert body.text[slice(*body.sentence_offsets(0))] == body.text.strip() == SHOT[0]
+
+
+def test_a_rising_toll_joins_the_first_deaths_that_are_not_history():
+    made = article(
+        ("In 2014 a flood killed 90.", event("Life:Die", "killed")),
+        ("A bomb left 20 dead.", event("Life:Die", "dead")),
+        ("The bomber died.", event("Life:Die", "died")),
+        ("The death toll from the blast rose to 22.", event("Life:Die", "death")),
+    )
+    assert merged(made, lambda *pair: 0.1) == [[0], [1, 3], [2]]

@@ -33,7 +33,7 @@ NOT_RUN = {
     r"project run all$": "it trains for minutes; tests/project/test_workflow.py runs it on the tiny encoder",
     r"project run benchmark": "it takes an hour; tests/project/test_experiments.py runs it in miniature",
     r"project run .*--vars\.(source|wikievents|news_text) ": "it needs an outside corpus",
-    r"--from (phee|fewfc)|fewfc-model|phee-paper": "it needs an outside corpus",
+    r"--from (phee|fewfc)|fewfc-model|phee-paper|--ecb-plus": "it needs an outside corpus",
 }
 _EXAMPLES = {page: found for page in PAGES if (found := list(examples_on(page)))}
 
@@ -87,7 +87,7 @@ def shell(run_rpee, tiny, tmp_path, monkeypatch):
     def stand_ins(arguments):
         if arguments[0] == "train" and "corpora/tutorial/recalls.jsonl" not in arguments:
             yield from ["--set", "training.max_steps=2"]  # only the tutorial shows what its model finds
-        if arguments[0] == "train" and "--base" not in arguments:
+        if arguments[0] == "train" and not {"--base", "--init"} & set(arguments):
             yield from ["--encoder", tiny]
         if "--processes" in arguments:
             yield from ["--processes", "1"]  # test_workers.py starts real workers

@@ -60,6 +60,8 @@ def test_it_holds_a_floor_on_plain_sentences_of_every_type(nlp):
     [
         "Nobody died.",
         "Nobody was arrested.",
+        "Nobody died in the crash.",
+        "No passengers died in the crash.",
         "None of the passengers died in the crash.",
         "Neither driver was injured.",
         "There were zero deaths.",
@@ -117,9 +119,12 @@ def test_two_arrests_keep_their_own_person(nlp):
 
 
 def test_a_short_sentence(nlp):
-    assert found(nlp("Rebels shelled the airport on Monday.")) == [
-        ("Conflict:Attack", {"Attacker": "Rebels", "Target": "the airport", "Time": "Monday"})
-    ]
+    [(label, roles)] = found(nlp("Rebels shelled the airport on Monday."))
+    assert roles.pop("Place", "the airport") == "the airport"  # what is attacked may also be where
+    assert (label, roles) == (
+        "Conflict:Attack",
+        {"Attacker": "Rebels", "Target": "the airport", "Time": "Monday"},
+    )
 
 
 @pytest.mark.parametrize(
