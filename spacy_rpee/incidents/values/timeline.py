@@ -109,13 +109,14 @@ class Timeline:
     def _background_years(self) -> list[int | None]:
         """For each phrase, the year that the story was last moved to, if no "Monday" has brought it back."""
         years: list[int | None] = []
-        year, reached = None, 0
+        year, reached, is_news = None, 0, False
         for phrase in self.phrases:
-            if phrase.start - reached >= _STORY_REACH:
+            # News soon returns from its background. A history, which never says "Monday", stays in it.
+            if is_news and phrase.start - reached >= _STORY_REACH:
                 year = None
             years.append(year)
             if "year" not in phrase.parts:
-                year = year if phrase.lacks_year else None
+                year, is_news = (year, is_news) if phrase.lacks_year else (None, True)
             elif phrase.form != "year" or _SETS_YEAR.search(words_before(self._text, phrase.start)):
                 year = int(phrase.parts["year"])
             reached = phrase.end

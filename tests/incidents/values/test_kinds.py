@@ -73,6 +73,13 @@ def values_of(article):
         ("In 1939 war came. They held talks on 17 September.", "17 September", "actual", None),
         ("War came on 1 May 1939. Lodz fell on 8 May. They held talks in June.", "June", "actual", None),
         ("He was born in 1939. They held talks on 30 July.", "30 July", "actual", "2019-07-30"),
+        (f"In 1939 war came. {'It went on. ' * 60}They held talks in June.", "June", "actual", None),
+        (
+            f"He spoke today of war in 1939. {'It went on. ' * 60}They held talks in June.",
+            "June",
+            "actual",
+            "2019-06",
+        ),
         ("He left in 2015. They will hold talks on 3 March.", "3 March", "other", "2020-03-03"),
         ("He left in 2015. He spoke today. They held talks in May.", "May", "actual", "2019-05"),
         ("They cited the 1965 Act and held talks on 3 May.", "3 May", "actual", "2019-05-03"),
