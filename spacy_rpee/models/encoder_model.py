@@ -58,6 +58,9 @@ class EncoderShim(ModuleShim):
     save_base: bool = True
     bfloat16: bool = True
     precision: str = "auto"
+    layers: int | None = None
+    save_half: bool = False
+    int8: bool = False
 
     kind = "encoder"
 
@@ -67,6 +70,8 @@ class EncoderShim(ModuleShim):
             self.lr_scale = 0.6 if self.adapter_rank else 0.03
         if self.window < 8 or min(self.adapter_rank, self.frozen_layers, self.lr_scale) < 0:
             raise RpeeError("The encoder's window must be at least 8, and its other numbers at least 0.")
+        if self.layers is not None and self.layers < 1:
+            raise RpeeError("The encoder's layers must be at least 1, or null for all of them.")
         if not self.save_base and not self.adapter_rank:
             raise RpeeError(
                 "With save_base = false only adapters are saved. Give the encoder an adapter_rank."
@@ -85,6 +90,8 @@ class EncoderShim(ModuleShim):
         self.adopt(self._wrap(transformer, tokenizer), spec)
 
     def _wrap(self, transformer: Any, tokenizer: str) -> SentenceEncoder:
+        if self.layers is not None:
+            pretrained.keep_layers(transformer, self.layers)
         pretrained.choose_trainable(
             transformer,
             adapter_rank=self.adapter_rank,
@@ -110,6 +117,8 @@ class EncoderShim(ModuleShim):
 
     def files(self) -> dict[str, bytes]:
         weights = self.module.state_dict()
+        if self.save_half:
+            weights = {name: one.half() if one.is_floating_point() else one for name, one in weights.items()}
         if not self.save_base:
             return pack(self.spec, {name: tensor for name, tensor in weights.items() if _is_adapter(name)})
         config = self.module.transformer.config.to_dict()

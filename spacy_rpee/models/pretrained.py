@@ -160,6 +160,19 @@ def fingerprint(transformer: Any) -> str:
     return digest.hexdigest()[:16]
 
 
+def keep_layers(transformer: Any, count: int) -> None:
+    """Drop all but the first so many."""
+    config, total = transformer.config, transformer.config.num_hidden_layers
+    if count > total:
+        raise RpeeError(f"layers = {count} is more than the encoder's {total}. Lower it, or leave it out.")
+    for name, module in list(transformer.named_modules()):
+        if isinstance(module, torch.nn.ModuleList) and _LAYER_NUMBER.search(f".{name}.0."):
+            del module[count:]
+    config.num_hidden_layers = count
+    if getattr(config, "layer_types", None):
+        config.layer_types = config.layer_types[:count]
+
+
 def choose_trainable(
     transformer: Any, *, adapter_rank: int, frozen_layers: int, train_embeddings: bool
 ) -> None:

@@ -29,6 +29,10 @@ def shape_of(elder: Language) -> dict[str, Any]:
         if key.startswith(_SHAPING) and not isinstance(value, Mapping)
         if not any(part in f"{key}={value}" for part in ("@", "${", "reward_penalty", "tok2vec"))
     }
+    # What int8 costs was measured on the elder's weights, and these will change.
+    settings[f"{ENCODER}.int8"] = False
+    if settings.get(f"{ENCODER}.precision") == "int8":
+        settings[f"{ENCODER}.precision"] = "auto"
     return {**settings, "phases.sesa_epochs": 0}
 
 
@@ -37,9 +41,11 @@ def inherit(nlp: Language, elder: Language) -> None:
     """Give an initialized pipeline the elder's encoder, and whatever fits of its heads of the same name."""
     new, old = (shim_of(one.get_pipe("rpee_encoder").model) for one in (nlp, elder))  # type: ignore[attr-defined]
     shapes = [{name: one.shape for name, one in shim.module.state_dict().items()} for shim in (new, old)]
-    if new.spec["base"]["fingerprint"] != old.spec["base"]["fingerprint"] or not (
-        shapes[1].items() <= shapes[0].items()
-    ):
+    bases = {
+        (shim.spec["base"]["fingerprint"], shim.module.transformer.config.num_hidden_layers)
+        for shim in (new, old)
+    }
+    if len(bases) > 1 or not shapes[1].items() <= shapes[0].items():
         raise RpeeError(
             "With --init the encoder and its adapters are that pipeline's. Leave out their --set."
         )

@@ -6,6 +6,7 @@ import shutil
 import pytest
 import spacy
 import torch
+from safetensors.torch import load_file
 from spacy.language import Language
 from thinc.compat import has_cupy_gpu
 
@@ -13,6 +14,8 @@ from spacy_rpee import RpeeError
 from spacy_rpee.models.optimizer import GroupedAdamW
 from spacy_rpee.models.shim import shims_of
 from spacy_rpee.pipeline.loading import precision_of, to_device
+from spacy_rpee.training.config import ENCODER
+from spacy_rpee.training.warm_start import inherit, shape_of
 from tests.support import HEADS, TEXTS, examples_for, fit, initialized, moved, plain, untrained, weights_of
 
 
@@ -175,6 +178,29 @@ def test_adapters_save_without_their_base_and_bundle_with_it(tiny, other_tiny, t
     shutil.copytree(other_tiny, base)
     with pytest.raises(RpeeError, match="not the one"):
         spacy.load(tmp_path / "small")
+
+
+@pytest.mark.parametrize("options", [{}, {"adapter_rank": 2, "save_base": False}])
+def test_the_first_layers_alone_are_saved_in_half_and_passed_on(tiny, tmp_path, options):
+    nlp = initialized(tiny, heads=HEADS[:1], layers=1, save_half=True, int8=True, **options)
+    nlp.to_disk(tmp_path)
+    stored = load_file(tmp_path / "rpee_encoder/model/encoder/weights.safetensors")
+    assert {one.dtype for one in stored.values()} == {torch.float16}
+    assert {name.split(".")[3] for name in stored if ".layer." in name} == {"0"}
+    loaded = spacy.load(tmp_path)
+    (shim,) = shims_of(loaded.get_pipe("rpee_encoder").model)
+    weights = shim.module.state_dict()
+    torch.testing.assert_close(
+        {name: weights[name] for name in stored}, {k: v.float() for k, v in stored.items()}
+    )
+    assert [shape_of(loaded)[f"{ENCODER}.{key}"] for key in ("layers", "int8")] == [1, False]
+    with pytest.raises(RpeeError, match="Leave out their --set"):
+        inherit(initialized(tiny, heads=[], **options), loaded)
+
+
+def test_more_layers_than_there_are_is_an_error(tiny):
+    with pytest.raises(RpeeError, match="layers = 3 is more than the encoder's 2"):
+        initialized(tiny, layers=3)
 
 
 def test_an_absent_encoder_is_explained(tmp_path):
