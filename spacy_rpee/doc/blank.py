@@ -12,7 +12,7 @@ from ..errors import RpeeError
 def blank_pipeline(lang: str, *, scratch: bool = False) -> Language:
     """The `scratch` one is apart, so that emptying its vocabulary harms no doc. It takes any language."""
     try:
-        return spacy.blank(lang)
+        nlp = spacy.blank(lang)
     except ImportError as error:
         if scratch:  # the doc came from a tokenizer of the user's own
             return spacy.blank("xx")
@@ -20,3 +20,6 @@ def blank_pipeline(lang: str, *, scratch: bool = False) -> Language:
             f"spaCy cannot tokenize the language {lang!r}: {str(error).strip()} "
             "Give --lang a code such as en or zh, or xx for any language."
         ) from None
+    if scratch:  # only its tokens' edges are read, and a new word's attributes cost more than finding those
+        nlp.vocab.lex_attr_getters = {}
+    return nlp

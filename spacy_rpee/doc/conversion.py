@@ -14,7 +14,7 @@ from ..data.records import Record, copied, parse_record
 from . import storage
 from .incidents import get_published, set_published
 from .text.sentences import sentence_starts, set_sentence_starts
-from .text.words import doc_with_tokens
+from .text.words import doc_with_tokens, text_of
 
 _SEGMENTS = ("tokens", "sentences")
 _LABELS = {"events": "records", "annotated": "annotated", "incidents": "incidents"}  # as they are stored
@@ -60,7 +60,7 @@ def stored_record(doc: Doc) -> dict[str, Any]:
 
 def to_record(doc: Doc, *, segments: bool = False) -> Record:
     """The doc's record. It has tokens and sentences if the doc's own record had, or if `segments` is set."""
-    record = {**stored_record(doc), "text": doc.text}
+    record = {**stored_record(doc), "text": text_of(doc)}
     own = _SEGMENTS if segments else storage.salvage(doc).get("own", ())
     if "tokens" in own:
         record["tokens"] = [[token.idx, token.idx + len(token)] for token in doc if not token.text.isspace()]

@@ -19,13 +19,16 @@ _FULL = 0.8  # lines of proportional type differ in their number of characters
 _NEIGHBOURS = 4
 
 
+def after_line_breaks(words: Words) -> list[int]:
+    return [index for index, gap in enumerate(words.gaps) if gap not in " " and LINE_BREAK.search(gap)]
+
+
 class Lines:
     def __init__(self, words: Words, *, closed: Collection[int]) -> None:
         """`closed` has the words that come after a stop or a blank line."""
         self._words, self._texts, self._closed = words, words.texts, closed
         self._lacks_capitals = words.source.islower()
-        firsts = (index for index, gap in enumerate(words.gaps) if index and LINE_BREAK.search(gap))
-        self._firsts = [0, *firsts, len(words.texts)]
+        self._firsts = [0, *filter(None, after_line_breaks(words)), len(words.texts)]
         # As they were given, marks and all, since that is what was wrapped.
         edges = [0, *(found.end() for found in LINE_BREAK.finditer(words.source))]
         ends = (int(words.ends[first - 1]) for first in self._firsts[1:])

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ...constants import OPTIONAL_HYPHEN
@@ -80,9 +80,9 @@ _PATTERNS = {
     "letter": "[ﬀ-ﬆĲĳＡ-Ｚａ-ｚ\U0001d400-\U0001d7ff]",
     "hyphen": "[\u2010\u2011]",
 }
-# No mark starts with a plain letter, or with a space before one. Saying so first makes the search fast.
+# Inside a line, no mark starts with what plain prose is made of. Saying so first makes the search fast.
 _MARK = re.compile(
-    rf"(?:{_LINE_START}|(?![a-zA-Z]| [a-zA-Z]))"
+    rf"(?:{_LINE_START}|(?![-a-zA-Z.,:\"'“”’)\n]| (?!\[)|(?<![.\"”])\d))"
     f"(?:{'|'.join(f'(?P<{kind}>{pattern})' for kind, pattern in _PATTERNS.items())})"
 )
 
@@ -178,17 +178,22 @@ def _spellings_in(text: str) -> Iterator[_Edit]:
 
 def _edited(plain: PlainText, edits: Iterable[_Edit]) -> PlainText:
     parts: list[str] = []
-    starts, ends, mended = [], [], []
+    starts: list[ArrayLike] = []
+    ends: list[ArrayLike] = []
+    mended: list[ArrayLike] = []
     flags, position = plain.mended.copy(), 0
     for start, end, replacement in edits:
         if start < position:  # a heading's end, inside a tag that runs over the line
             continue
-        size = len(replacement)
-        origin = plain.starts[start] if start < len(plain.text) else plain.ends[-1]
         parts += [plain.text[position:start], replacement]
-        starts += [plain.starts[position:start], numpy.full(size, origin)]
-        ends += [plain.ends[position:start], numpy.full(size, plain.ends[end - 1] if end > start else origin)]
-        mended += [flags[position:start], numpy.ones(size, bool)]
+        starts.append(plain.starts[position:start])
+        ends.append(plain.ends[position:start])
+        mended.append(flags[position:start])
+        if size := len(replacement):
+            origin = plain.starts[start] if start < len(plain.text) else plain.ends[-1]
+            starts.append([origin] * size)
+            ends.append([plain.ends[end - 1] if end > start else origin] * size)
+            mended.append([True] * size)
         flags[end], position = True, end
     if not parts:
         return plain

@@ -7,7 +7,7 @@ from spacy.lang.lex_attrs import is_left_punct, is_punct
 from spacy.pipeline import Sentencizer
 
 from . import english
-from .line_breaks import LINE_BREAK, Lines
+from .line_breaks import Lines, after_line_breaks
 from .marks import BREAK
 from .words import Words
 
@@ -21,7 +21,7 @@ def starts_by_rule(words: Words) -> list[int]:
     """The first word of each sentence."""
     starts = _after_stops(words)
     closed = set(starts)
-    open_lines = [i for i, gap in enumerate(words.gaps) if LINE_BREAK.search(gap) and i not in closed]
+    open_lines = [index for index in after_line_breaks(words) if index not in closed]
     if not open_lines:
         return starts
     lines, found = Lines(words, closed=closed), [0]

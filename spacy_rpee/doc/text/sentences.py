@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc
 
-from .line_breaks import LINE_BREAK
+from .line_breaks import after_line_breaks
 from .sentence_rules import starts_by_rule
 from .words import Words, token_offsets, words_of
 
@@ -73,9 +73,11 @@ def _corrected(guessed: NDArray, words: Words, *, is_english: bool) -> NDArray:
     """The rules decide beside marks and after English full stops, and may add a boundary at a line's end."""
     ruled = numpy.zeros_like(guessed)
     ruled[_ruled(words)] = True
-    at_line = numpy.array([bool(LINE_BREAK.search(gap)) for gap in words.gaps])
+    at_line = numpy.zeros_like(guessed)
+    at_line[after_line_breaks(words)] = True
+    rules_next = words.mended | [is_english and text[-1] == "." for text in words.texts]
     is_ours = words.mended.copy()
-    is_ours[1:] |= words.mended[:-1] | [is_english and text[-1] == "." for text in words.texts[:-1]]
+    is_ours[1:] |= rules_next[:-1]
     return numpy.where(at_line, guessed | ruled, numpy.where(is_ours, ruled, guessed))
 
 

@@ -4,6 +4,7 @@ import pickle
 from pathlib import Path
 from random import Random
 
+import numpy
 import pytest
 import spacy
 import srsly
@@ -11,6 +12,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from spacy_rpee import split_doc, to_record
+from spacy_rpee.doc.text.sentences import doubt_sentences, sentence_offsets
 from spacy_rpee.doc.text.tokenizer import TOKENIZER
 from spacy_rpee.models.encoder_model import sentences_in, shim_of
 from spacy_rpee.models.token_rows import TokenRows
@@ -157,6 +159,21 @@ def test_our_tokens_end_where_words_do():
         assert [sent.text for sent in doc.sents] == ["Two were killed.[3]", "It paid $230m."]
 
 
+@pytest.mark.parametrize("text", ["Explosion", "<p>Explosion</p>", ".", " ", ""])
+def test_a_hosts_sentences_may_have_one_word_or_none(text):
+    doubt_sentences(doc := STOCK(text))
+    assert sentence_offsets(doc) == [0]
+
+
+def test_words_and_text_follow_a_change_of_tokens():
+    doc = OURS("New York fell.[1]")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    assert TokenRows([doc]).words == ["New York", "fell", "."]
+    doc.from_array("SPACY", numpy.zeros(len(doc), "uint64"))
+    assert to_record(doc)["text"] == "New Yorkfell.[1]"
+
+
 def test_a_sentence_keeps_its_marks_when_a_doc_is_split():
     doc = OURS("<p>Two died.</p><p>[Lind](http://a.b) quit.</p>\n- **He** ran")
     assert [read(part) for part in split_doc(doc)] == [["Two died."], ["Lind quit."], ["He ran"]]
@@ -205,3 +222,7 @@ def test_any_text_keeps_its_characters_and_the_order_of_its_words(text):
         assert doc.text == text
         assert (rows.starts < rows.ends).all() and (rows.ends[:-1] <= rows.starts[1:]).all()
         assert all(word and word == word.strip() for word in rows.words)
+        # A doc that is read back from a file has only its tokens to go by.
+        again = TokenRows([doc.copy()])
+        assert (again.words, again.spaced, again.texts) == (rows.words, rows.spaced, rows.texts)
+        assert numpy.array_equal([again.starts, again.sentence_of], [rows.starts, rows.sentence_of])
