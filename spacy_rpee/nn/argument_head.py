@@ -6,15 +6,15 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
-from torch.nn.utils.rnn import pad_sequence
 
-from .heads import EMBEDDING_SCALE, INITIAL_LOGIT, ROWS_AT_ONCE, Distance, Head, TokenRepresentation, joined
+from .heads import EMBEDDING_SCALE, INITIAL_LOGIT, ROWS_AT_ONCE, Distance, Head, TokenRepresentation
 from .sentence_encoder import States
 
 #: How many lengths of span have a score each. The last score stands for all spans at least that long.
 SPAN_LENGTHS = 64
 _SPAN_WIDTH = 32
 _RULED_OUT = -1e4
+_MAX_PADDING = 100  # rows that take an LSTM about as long as being called once more
 
 
 class Reader(nn.Module):
@@ -23,19 +23,22 @@ class Reader(nn.Module):
     def __init__(self, hidden_width: int, width: int) -> None:
         super().__init__()
         # One bidirectional LSTM would read the padding first on its way back, unless the rows were packed.
-        self.onward, self.back = (nn.LSTM(hidden_width, width, batch_first=True) for _ in range(2))
+        self.onward, self.back = (nn.LSTM(hidden_width, width) for _ in range(2))
         self.output = nn.Linear(2 * width, hidden_width)
 
     def forward(self, hidden: Tensor, lengths: list[int]) -> Tensor:
         """hidden is (rows, hidden_width), with that many rows for each event in turn."""
-        onward = _read(self.onward, hidden, lengths)
-        back = _read(self.back, hidden.flip(0), lengths[::-1]).flip(0)
-        return self.output(torch.cat([onward, back], dim=1))
-
-
-def _read(lstm: nn.LSTM, hidden: Tensor, lengths: list[int]) -> Tensor:
-    padded, _ = lstm(pad_sequence(list(hidden.split(lengths)), batch_first=True))
-    return padded[(torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]).to(hidden.device)]
+        stops = torch.tensor(lengths).cumsum(0)
+        starts, steps = stops - torch.tensor(lengths), torch.arange(max(lengths))[:, None]
+        event = torch.repeat_interleave(stops - starts)
+        read = []
+        for lstm, origins, sign in ((self.onward, starts, 1), (self.back, stops - 1, -1)):
+            # Any row will do as padding, since it is read after the event's own.
+            rows = (origins + sign * steps).clamp(0, len(hidden) - 1).to(hidden.device)
+            places = (torch.arange(len(hidden)) - origins[event]).abs() * len(lengths) + event
+            padded, _ = lstm(hidden.index_select(0, rows.flatten()).unflatten(0, rows.shape))
+            read.append(padded.flatten(0, 1).index_select(0, places.to(hidden.device)))
+        return self.output(torch.cat(read, dim=1))
 
 
 class SpanScorer(nn.Module):
@@ -58,10 +61,22 @@ class SpanScorer(nn.Module):
         """Returns logits (rows, SPAN_LENGTHS) of the spans that start at each row, shortest first."""
         further = torch.arange(SPAN_LENGTHS, device=features.device)
         first, last = self.ends(features).chunk(2, dim=1)
-        following = pad(last, (0, 0, 0, SPAN_LENGTHS - 2)).unfold(0, SPAN_LENGTHS - 1, 1)
-        fit = torch.einsum("rw,rwl->rl", first, following) / (_SPAN_WIDTH / 2)
+        fit = _with_following(first, last) / (_SPAN_WIDTH / 2)
         logits = torch.cat([fit + self.length.of(further[:-1]).T, self.longer(features)], dim=1)
         return logits.masked_fill(further > tokens_after[:, None], _RULED_OUT)
+
+
+def _with_following(first: Tensor, last: Tensor) -> Tensor:
+    """Each row of `first` times that row of `last` and those after it, shape (rows, SPAN_LENGTHS - 1)."""
+    # Whole blocks of rows times all that they reach are far quicker than a product for each row.
+    size = SPAN_LENGTHS - 1
+    spare = -len(first) % size
+    blocks = pad(first, (0, 0, 0, spare)).unflatten(0, (-1, size))
+    products = blocks @ pad(last, (0, 0, 0, spare + size)).unfold(0, 2 * size, size)
+    steps = torch.arange(size, device=first.device)
+    return products.gather(2, (steps[:, None] + steps).expand(len(blocks), -1, -1)).flatten(0, 1)[
+        : len(first)
+    ]
 
 
 class ArgumentHead(Head):
@@ -117,37 +132,42 @@ class ArgumentHead(Head):
         first = triggers[:, 0]
         of_event = self.trigger(states.tokens[first]) + self.event_type(types) if self.use_trigger else None
 
-        def logits_of(part: Tensor, lengths: list[int]) -> Tensor:
+        def logits_of(part: Tensor, lengths: list[int], tokens_after: Tensor) -> Tensor:
             event, token = part.unbind(1)
             hidden = self.representation(states, token)
             if of_event is not None:
-                hidden = hidden + of_event[event] + self.distance.between(token, triggers[event])
+                hidden += of_event.index_select(0, event)
+                hidden += self.distance.between(token, triggers[event])
             if reach := self.context_sentences:
                 offset = states.sentence_of[token] - states.sentence_of[first[event]]
-                hidden = hidden + self.sentence_offset(offset + reach)
+                hidden += self.sentence_offset(offset + reach)
             if not self.n_span_lengths or not lengths:
                 return pad(self.classify(hidden)[:, : 2 * self.n_roles], (0, self.n_span_lengths))
-            hidden = hidden + self.reader(hidden, lengths)
+            hidden += self.reader(hidden, lengths)
             if self.second_reader is not None:
-                hidden = hidden + self.second_reader(self.dropout(torch.relu(hidden)), lengths)
+                hidden += self.second_reader(self.dropout(torch.relu(hidden)), lengths)
             features = self.dropout(torch.relu(hidden))
-            tokens_after = torch.cat([torch.arange(length).flip(0) for length in lengths]).to(part.device)
             spans = self.spans(features, tokens_after=tokens_after)
             return torch.cat([self.output(features)[:, : 2 * self.n_roles], spans], dim=1)
 
-        groups = list(_in_groups(torch.bincount(pairs[:, 0]).tolist()))
-        parts = map(logits_of, pairs.split(list(map(sum, groups))), groups)
-        return joined(parts, states.tokens.new_empty(len(pairs), 2 * self.n_roles + self.n_span_lengths))
+        sizes = torch.bincount(pairs[:, 0])
+        last_rows = (sizes.cumsum(0) - 1)[pairs[:, 0]]
+        order = sizes[pairs[:, 0]].argsort(descending=True, stable=True)
+        groups = list(_in_groups(sorted(filter(None, sizes.tolist()), reverse=True)))
+        logits = states.tokens.new_empty(len(pairs), 2 * self.n_roles + self.n_span_lengths)
+        for rows, lengths in zip(order.split(list(map(sum, groups))), groups, strict=True):
+            logits.index_copy_(0, rows, logits_of(pairs[rows], lengths, last_rows[rows] - rows))
+        return logits
 
 
 def _in_groups(lengths: list[int]) -> Iterator[list[int]]:
-    """Whole events, as many at once as make about ROWS_AT_ONCE rows when padded."""
+    """Whole events, longest first, in groups with little padding and up to about ROWS_AT_ONCE rows."""
     group: list[int] = []
-    longest = 0
+    padding = 0
     for length in lengths:
-        longest = max(longest, length)
-        if group and longest * len(group) >= ROWS_AT_ONCE:
+        padding += group[0] - length if group else 0
+        if group and (padding > _MAX_PADDING or group[0] * len(group) >= ROWS_AT_ONCE):
             yield group
-            group, longest = [], length
+            group, padding = [], 0
         group.append(length)
     yield group

@@ -70,11 +70,15 @@ class TokenRepresentation(nn.Module):
     def forward(self, states: States, rows: Tensor) -> Tensor:
         """Returns (rows, hidden_width). Only those rows are mapped, each once."""
         tokens, token_of = rows.unique(return_inverse=True)
-        hidden = self.token(states.tokens[tokens]) + self.cut(states.cuts[tokens])
+        return self.of_sorted(states, tokens).index_select(0, token_of)
+
+    def of_sorted(self, states: States, rows: Tensor) -> Tensor:
+        hidden = self.token(states.tokens.index_select(0, rows))
+        hidden += self.cut(states.cuts[rows])
         if self.sentence is not None:
-            sentences, sentence_of = states.sentence_of[tokens].unique(return_inverse=True)
-            hidden = hidden + self.sentence(states.sentences[sentences])[sentence_of]
-        return hidden[token_of]
+            sentences, sentence_of = states.sentence_of[rows].unique_consecutive(return_inverse=True)
+            hidden += self.sentence(states.sentences.index_select(0, sentences)).index_select(0, sentence_of)
+        return hidden
 
 
 class SentenceHead(Head):
@@ -122,10 +126,10 @@ class TriggerHead(Head):
         """Returns logits (tokens, types). With a word_width, `words` gives rows their input embeddings."""
 
         def logits_of(rows: Tensor) -> Tensor:
-            hidden = self.representation(states, rows)
+            hidden = self.representation.of_sorted(states, rows)
             if self.word is not None and words is not None:
                 vectors = words(rows).to(hidden)
-                hidden = hidden + self.word(_WORD_SCALE * layer_norm(vectors, vectors.shape[1:]))
+                hidden += self.word(_WORD_SCALE * layer_norm(vectors, vectors.shape[1:]))
             return self.classify(hidden)
 
         rows = torch.arange(len(states.tokens), device=states.tokens.device)
@@ -176,7 +180,8 @@ class AttributeHead(Head):
         reduce: Callable = Tensor.scatter_reduce if torch.is_grad_enabled() else Tensor.scatter_reduce_
         for part in pairs.split(ROWS_AT_ONCE):
             event, token = part.unbind(1)
-            features = self.representation(states, token) + question[event]
-            features = features + self.distance.between(token, triggers[event])
+            features = self.representation(states, token)
+            features += question.index_select(0, event)
+            features += self.distance.between(token, triggers[event])
             strongest = reduce(strongest, 0, event[:, None].expand_as(features), features, "amax")
         return self.classify(own + self.cues(self.dropout(strongest)))
