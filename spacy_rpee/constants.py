@@ -9,7 +9,7 @@ DEFAULT_MODEL = "en_rpee"
 # Stands in a word that was divided at a line end, where the hyphen may or may not belong to the word.
 OPTIONAL_HYPHEN = "\xad"
 
-Precision = Literal["auto", "float32", "bfloat16", "float16"]
+Precision = Literal["auto", "float32", "bfloat16", "float16", "int8"]
 PRECISIONS = get_args(Precision)
 
 # The usual names of a column or key that holds the text. Those in one group are equally likely.

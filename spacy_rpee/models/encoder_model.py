@@ -17,7 +17,10 @@ from torch import Tensor
 
 from ..constants import PRECISIONS
 from ..errors import RpeeError, suggest
+from ..nn.packed_bert import is_plain_bert
+from ..nn.precision import is_available, prediction_type
 from ..nn.sentence_encoder import SentenceEncoder, States
+from ..nn.stored_bert import StoredBert
 from ..nn.word_pieces import PieceTokenizer, Sentence
 from . import pretrained
 from .shim import TOKENIZER, ModuleShim, load_weights, pack
@@ -87,11 +90,9 @@ class EncoderShim(ModuleShim):
             "fingerprint": pretrained.fingerprint(transformer),
         }
         spec = {"id": uuid.uuid4().hex, "base": base}
-        self.adopt(self._wrap(transformer, tokenizer), spec)
+        self.adopt(self._wrap(pretrained.first_layers(transformer, self.layers), tokenizer), spec)
 
     def _wrap(self, transformer: Any, tokenizer: str) -> SentenceEncoder:
-        if self.layers is not None:
-            pretrained.keep_layers(transformer, self.layers)
         pretrained.choose_trainable(
             transformer,
             adapter_rank=self.adapter_rank,
@@ -103,12 +104,14 @@ class EncoderShim(ModuleShim):
             PieceTokenizer(tokenizer),
             window=self.window,
             bfloat16=self.bfloat16,
+            int8=self.int8,
             precision=self.precision,
             frozen_layers=self.frozen_layers,
         )
 
     def set_precision(self, precision: str) -> None:
         check_precision(precision)
+        prediction_type(precision, self.module.device, may_reduce=False)  # refuse it before anything changes
         self.precision = self.module.precision = precision
         self.module.for_prediction()
 
@@ -131,17 +134,20 @@ class EncoderShim(ModuleShim):
     def restore(self, spec: dict[str, Any], files: Mapping[str, bytes]) -> None:
         config = spec.pop("config", None)
         if config is not None:
-            module = self._wrap(pretrained.build_empty(config), files[TOKENIZER].decode())
+            is_plain = is_plain_bert(config) and not self.adapter_rank
+            empty = StoredBert(config, pretrained.build_empty) if is_plain else pretrained.build_empty(config)
+            module = self._wrap(empty, files[TOKENIZER].decode())
             load_weights(module, files, wanted=lambda name: True)
         else:
             base = spec["base"]
             transformer, tokenizer, _ = pretrained.fetch(
                 base["name"], base["revision"], remedy=_BASE_REMEDY, known_as=base["fingerprint"]
             )
-            module = self._wrap(transformer, tokenizer)
+            module = self._wrap(pretrained.first_layers(transformer, self.layers), tokenizer)
             load_weights(module, files, wanted=_is_adapter)
         self.adopt(module, spec)
-        module.for_prediction()  # now, so that forked workers share it
+        if is_available(self.precision, module.device):  # if not, another can still be chosen
+            module.for_prediction()  # now, so that forked workers share it
 
 
 def check_precision(precision: str) -> None:

@@ -160,8 +160,10 @@ def fingerprint(transformer: Any) -> str:
     return digest.hexdigest()[:16]
 
 
-def keep_layers(transformer: Any, count: int) -> None:
-    """Drop all but the first so many."""
+def first_layers(transformer: Any, count: int | None) -> Any:
+    """The same transformer, without its layers after so many."""
+    if count is None:
+        return transformer
     config, total = transformer.config, transformer.config.num_hidden_layers
     if count > total:
         raise RpeeError(f"layers = {count} is more than the encoder's {total}. Lower it, or leave it out.")
@@ -171,6 +173,7 @@ def keep_layers(transformer: Any, count: int) -> None:
     config.num_hidden_layers = count
     if getattr(config, "layer_types", None):
         config.layer_types = config.layer_types[:count]
+    return transformer
 
 
 def choose_trainable(

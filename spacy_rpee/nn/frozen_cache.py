@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 # In these a layer depends on nothing but its input and the mask, so the lower ones can be left out.
-_PLAIN_STACKS = ("bert", "roberta", "xlm-roberta")
+PLAIN_STACKS = ("bert", "roberta", "xlm-roberta")
 _MAX_BYTES = 2 << 30
 
 #: The transformer's last states, given pieces and their attention mask.
@@ -21,7 +21,7 @@ class FrozenLayers:
     def __init__(self, transformer: Any, count: int) -> None:
         self._transformer = transformer
         config = transformer.config
-        self._count = count if config.model_type in _PLAIN_STACKS and count < config.num_hidden_layers else 0
+        self._count = count if config.model_type in PLAIN_STACKS and count < config.num_hidden_layers else 0
         self._states: dict[bytes, Tensor] = {}
         self._bytes = 0
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import torch
 
+_INT8_PIECES = 512
+
 
 class Budget(NamedTuple):
     pieces: int  # in one pass, with padding
@@ -12,9 +14,15 @@ class Budget(NamedTuple):
     few_shapes: bool = False
 
     @classmethod
-    def of(cls, device: torch.device, dtype: torch.dtype, *, training: bool) -> "Budget":
+    def of(
+        cls, device: torch.device, dtype: torch.dtype, *, training: bool, packed: bool = False
+    ) -> "Budget":
+        """A `packed` transformer skips the padding."""
         if device.type != "cpu":
             return cls(pieces=16_384, padding=2048)
+        if dtype == torch.int8:
+            # Padding changes the last bit of attention's sums, which rounding to int8 would magnify.
+            return cls(pieces=_INT8_PIECES, padding=_INT8_PIECES if packed else 0)
         # In 16 bits oneDNN keeps a kernel for every shape that it sees, which can come to gigabytes.
         few_shapes = dtype != torch.float32
         if training:

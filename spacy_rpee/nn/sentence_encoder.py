@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from .frozen_cache import FrozenLayers
-from .inference_copy import MergedCopy
+from .inference_copy import PROBE, MergedCopy, in_floats, in_int8
+from .packed_bert import PackedBert
 from .passes import Budget, plan_passes
 from .precision import has_bfloat16, prediction_type
 from .process import return_freed_memory
+from .stored_bert import StoredBert
 from .word_pieces import Pieces, PieceTokenizer, Sentence, Window, plan_windows
 
 _PIECES_BETWEEN_TRIMS = 2048
@@ -37,17 +39,21 @@ class SentenceEncoder(nn.Module):
         *,
         window: int,
         bfloat16: bool,
+        int8: bool,
         precision: str,
         frozen_layers: int,
     ) -> None:
-        """`precision` is for prediction. `bfloat16` allows 16 bits in training and under "auto"."""
+        """`precision` is for prediction. `bfloat16` allows 16 bits in training and under "auto", and `int8`
+        allows that under "auto"."""
         super().__init__()
         self.transformer = transformer
         self.tokenizer = tokenizer
         self.allows_bfloat16 = bfloat16
+        self.allows_int8 = int8
         self.precision = precision
         self.merged = MergedCopy()
         self._pieces_since_trim = 0
+        self._frozen_layers = frozen_layers
         self.frozen = FrozenLayers(transformer, frozen_layers)
         self.width: int = transformer.config.hidden_size
         # RoBERTa's first two positions are not usable.
@@ -63,19 +69,33 @@ class SentenceEncoder(nn.Module):
 
     @property
     def prediction_type(self) -> torch.dtype:
-        return prediction_type(self.precision, self.device, may_reduce=self.allows_bfloat16)
+        return prediction_type(
+            self.precision, self.device, may_reduce=self.allows_bfloat16, may_quantize=self.allows_int8
+        )
 
     @property
     def training_type(self) -> torch.dtype:
         return torch.bfloat16 if self.allows_bfloat16 and has_bfloat16(self.device) else torch.float32
 
     def for_prediction(self) -> nn.Module:
-        return self.merged.of(self.transformer, self.prediction_type)
+        dtype = self.prediction_type
+        return self.merged.get((self.device, dtype), partial(self._copy_in, dtype))
+
+    def _copy_in(self, dtype: torch.dtype) -> nn.Module:
+        if dtype == torch.int8:
+            return in_int8(self.transformer, self.tokenizer.encode(PROBE, limit=self.window))
+        return in_floats(self._runnable(), dtype)
+
+    def _runnable(self) -> nn.Module:
+        if isinstance(self.transformer, StoredBert):
+            self.transformer = self.transformer.runnable()
+            self.frozen = FrozenLayers(self.transformer, self._frozen_layers)
+        return self.transformer
 
     def forward(self, sentences: Sequence[Sentence], *, visible: Sequence[NDArray] | None = None) -> States:
         """`visible` has a flag for each word of each sentence. If it is given, attention is allowed only to
         those words and to the first piece: the paper's event encoder."""
-        pieces = [self.tokenizer.split(sentence) for sentence in sentences]
+        pieces = self.tokenizer.split_all(sentences)
         n_special = len(self.tokenizer.prefix) + len(self.tokenizer.suffix)
         size = self.window - n_special
         windows = [
@@ -83,28 +103,34 @@ class SentenceEncoder(nn.Module):
         ]
         shown = None if visible is None else list(map(_visible_pieces, pieces, visible))
         n_words = numpy.array([len(sentence.words) for sentence in sentences], "int64")
-        first_rows = numpy.cumsum(n_words) - n_words
+        first_rows = (numpy.cumsum(n_words) - n_words).tolist()
 
         tokens = torch.zeros(int(n_words.sum()), self.width, device=self.device)
         sums = torch.zeros(len(sentences), self.width, device=self.device)
-        learning = torch.is_grad_enabled()
-        dtype = self.training_type if learning else self.prediction_type
-        run = partial(self._run, self.transformer if learning else self.for_prediction(), dtype)
-        remembers = learning and self.training and visible is None
+        predicts = not torch.is_grad_enabled() and visible is None
+        dtype = self.prediction_type if predicts else self.training_type
+        model = self.for_prediction() if predicts else self._runnable()
+        run = partial(self._run, model, dtype)
+        if not predicts and self.training and visible is None:
+            run = partial(self.frozen.run, run)
+        packed = isinstance(model, PackedBert)
         lengths = [window.end - window.start + n_special for window in windows]
-        budget = Budget.of(self.device, dtype, training=learning)
+        budget = Budget.of(self.device, dtype, training=not predicts, packed=packed)
         for indices, length in plan_passes(lengths, budget, limit=self.window):
             batch = [windows[index] for index in indices]
             ids, mask = self._inputs(batch, length, pieces, shown)
-            hidden = self.frozen.run(run, ids, mask) if remembers else run(ids, mask)
-            rows, sources = [], []
+            rows, sources = [], [numpy.arange(len(batch)) * length]  # each window's first piece, then words'
             for index, (sentence, start, _, first_word, end_word) in enumerate(batch):
-                rows.append(first_rows[sentence] + numpy.arange(first_word, end_word))
-                shift = index * hidden.shape[1] + len(self.tokenizer.prefix) - start
+                rows.append(numpy.arange(first_rows[sentence] + first_word, first_rows[sentence] + end_word))
+                shift = index * length + len(self.tokenizer.prefix) - start
                 sources.append(pieces[sentence].first[first_word:end_word] + shift)
-            tokens[self._indices(rows)] = hidden.flatten(0, 1)[self._indices(sources)]
-            sums.index_add_(0, self._indices([[window.sentence for window in batch]]), hidden[:, 0])
-            if not learning:
+            if packed:
+                hidden = model(ids, mask, numpy.concatenate(sources))
+            else:
+                hidden = run(ids, mask)[:, :length].flatten(0, 1)[self._indices(sources)]
+            tokens[self._indices(rows)] = hidden[len(batch) :]
+            sums.index_add_(0, self._indices([[window.sentence for window in batch]]), hidden[: len(batch)])
+            if predicts:
                 self._trim_after(ids.size)
         n_windows = torch.bincount(self._indices([[window.sentence for window in windows]]))
         return States(
@@ -118,7 +144,7 @@ class SentenceEncoder(nn.Module):
         """A lookup from rows of the states to the input embeddings of those words' first pieces."""
         # Words that have no pieces at all take the appended one.
         ids = self._indices(
-            [numpy.append(one.ids, 0)[one.first] for one in map(self.tokenizer.split, sentences)]
+            [numpy.append(one.ids, 0)[one.first] for one in self.tokenizer.split_all(sentences)]
         )
         table = self.transformer.get_input_embeddings().weight.detach()
         return lambda rows: table[ids[rows.to(self.device)]]
@@ -142,7 +168,7 @@ class SentenceEncoder(nn.Module):
 
     def _run(self, transformer: nn.Module, dtype: torch.dtype, ids: NDArray, mask: NDArray) -> Tensor:
         """Returns the last layer's states (windows, pieces, width)."""
-        with nullcontext() if dtype == torch.float32 else torch.autocast(self.device.type, dtype=dtype):
+        with torch.autocast(self.device.type, dtype=dtype) if dtype.itemsize == 2 else nullcontext():
             output = transformer(
                 input_ids=torch.from_numpy(ids).to(self.device),
                 attention_mask=torch.from_numpy(mask).to(self.device),

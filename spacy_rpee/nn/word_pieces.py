@@ -1,6 +1,7 @@
 """From words to word pieces, in windows that fit the encoder."""
 
 from collections.abc import Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy
@@ -57,33 +58,68 @@ class PieceTokenizer:
     def _is_word(self, text: str) -> bool:
         return len(self._tokenizer.encode(f" {text}", add_special_tokens=False).ids) == 1
 
+    def encode(self, text: str, *, limit: int) -> NDArray:
+        """At most so many pieces, with the special ones."""
+        ids = self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
+        return numpy.array([*self.prefix, *ids][: limit - len(self.suffix)] + self.suffix, "int64")
+
     def split(self, sentence: Sentence) -> Pieces:
-        words = [word[:_MAX_WORD_CHARACTERS] for word in sentence.words]
+        return self.split_all([sentence])[0]
+
+    def split_all(self, sentences: Sequence[Sentence]) -> list[Pieces]:
+        """Offsets are worked out for all at once, as if the sentences' texts stood end to end."""
+        all_words, all_gaps, ids, offsets = [], [], [], []
+        word_bounds, piece_bounds, text_starts = [0], [0], [0]
+        for sentence in sentences:
+            words, gaps = self._legible(sentence.words), [True, *sentence.spaced[1:]]
+            text = "".join([f" {word}" if gap else word for word, gap in zip(words, gaps, strict=True)])
+            # One at a time, since `encode_batch` starts a thread for every core.
+            encoding = self._tokenizer.encode(text, add_special_tokens=False)
+            all_words += words
+            all_gaps += gaps
+            ids += encoding.ids
+            offsets += chain.from_iterable(encoding.offsets)
+            word_bounds.append(len(all_words))
+            piece_bounds.append(len(ids))
+            text_starts.append(text_starts[-1] + len(text))
+        n_words, n_pieces = numpy.diff([word_bounds, piece_bounds])
+        lengths = numpy.fromiter(map(len, all_words), "int64")
+        ends = numpy.cumsum(lengths + numpy.array(all_gaps, bool))
+        shifts = numpy.array(text_starts[:-1], "int64").repeat(n_pieces)
+        piece_starts, piece_ends = numpy.array(offsets, "int64").reshape(-1, 2).T + shifts
+        before = numpy.array(piece_bounds[:-1], "int64").repeat(n_words)
+        count = n_pieces.repeat(n_words)
+        # A word that the tokenizer deletes takes the piece beside it, or the suffix if its sentence has none.
+        first = numpy.minimum(piece_ends.searchsorted(ends - lengths, side="right") - before, count - 1).clip(
+            0
+        )
+        last = numpy.maximum(first, piece_starts.searchsorted(ends) - before - 1)
+        shared = numpy.zeros(len(ends) + 1, "int64")
+        shared[1:-1] = (last[:-1] == first[1:]) & (count[1:] > 0)
+        shared[word_bounds] = 0
+        cuts, all_ids = shared[:-1] + 2 * shared[1:], numpy.array(ids, "int64")
+        return [
+            Pieces(all_ids[start:end], first[low:high], last[low:high], cuts[low:high])
+            for (start, end), (low, high) in zip(pairwise(piece_bounds), pairwise(word_bounds), strict=True)
+        ]
+
+    def _legible(self, written: Sequence[str]) -> list[str]:
+        words = [word[:_MAX_WORD_CHARACTERS] for word in written]
+        joined = "".join(words)
         # A cased encoder shreds capitals into letters, and has hardly seen them.
-        if len(words) > 1 and "".join(words).isupper():
+        if len(words) > 1 and joined.isupper():
             words = [word.lower() for word in words]
-        words = [self._rejoined(word) if OPTIONAL_HYPHEN in word[1:] else word for word in words]
-        spaced = [True, *sentence.spaced[1:]]
-        text = "".join(" " * gap + word for word, gap in zip(words, spaced, strict=True))
-        lengths = numpy.array([len(word) for word in words])
-        ends = numpy.cumsum(lengths + spaced)
-        starts = ends - lengths
-        encoding = self._tokenizer.encode(text, add_special_tokens=False)
-        if not encoding.ids:  # nothing but control characters: the words take the suffix's state
-            return Pieces(numpy.zeros(0, "int64"), *numpy.zeros((3, len(words)), "int64"))
-        piece_starts, piece_ends = numpy.array(encoding.offsets).T
-        # A word that the tokenizer deletes takes the piece beside it.
-        first = numpy.searchsorted(piece_ends, starts, side="right").clip(max=len(piece_ends) - 1)
-        last = numpy.maximum(first, numpy.searchsorted(piece_starts, ends) - 1)
-        shared = last[:-1] == first[1:]
-        cuts = numpy.append(0, shared) + 2 * numpy.append(shared, 0)
-        return Pieces(numpy.array(encoding.ids), first, last, cuts)
+        if OPTIONAL_HYPHEN in joined:
+            words = [self._rejoined(word) if OPTIONAL_HYPHEN in word[1:] else word for word in words]
+        return words
 
 
 def plan_windows(sentence: int, pieces: Pieces, *, size: int) -> list[Window]:
     """Windows of at most `size` pieces that overlap by a quarter. A word goes to the one it is deepest in."""
     n_pieces = len(pieces.ids)
-    starts = [*range(0, n_pieces - size, max(1, size * 3 // 4)), max(n_pieces - size, 0)]
+    if n_pieces <= size:
+        return [Window(sentence, 0, n_pieces, 0, len(pieces.first))]
+    starts = [*range(0, n_pieces - size, max(1, size * 3 // 4)), n_pieces - size]
     handovers = [(before + size + after) // 2 for before, after in zip(starts, starts[1:], strict=False)]
     words = [0, *numpy.searchsorted(pieces.first, handovers).tolist(), len(pieces.first)]
     return [

@@ -131,3 +131,12 @@ def test_training_uses_bfloat16_only_where_the_device_has_it(tiny, monkeypatch):
 @pytest.mark.parametrize("text", ["\u200b", "\x07 a \u200b"])
 def test_words_without_pieces_still_get_states(tiny, text):
     assert len(module_of(tiny)([sentence(text)]).tokens) == len(text.split())
+
+
+def test_sentences_are_split_together_as_they_are_alone():
+    tokenizer = PieceTokenizer(Tokenizer(models.BPE({"a": 0, "b": 1, "ab": 2}, [("a", "b")])).to_str())
+    texts = ["x y", "a b", "b", "a x b a b", "x", "x ab x", "a b"]  # it deletes "x" and "y"
+    batch = [Sentence(text.split(), [False] * len(text.split())) for text in texts]
+    together = [[part.tolist() for part in pieces] for pieces in tokenizer.split_all(batch)]
+    assert together == [[part.tolist() for part in tokenizer.split(one)] for one in batch]
+    assert together[:2] == [[[], [0, 0], [0, 0], [0, 0]], [[2], [0, 0], [0, 0], [2, 1]]]

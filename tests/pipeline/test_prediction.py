@@ -68,8 +68,8 @@ def test_the_one_line_component_takes_a_precision(judging_folder):
     host = spacy.blank("en")
     host.add_pipe("rpee", config={"model": str(judging_folder), "precision": "bfloat16"})
     assert precision_of(host) == "bfloat16"
-    with pytest.raises(RpeeError, match="no precision 'int8'"):
-        choose(host, precision="int8")
+    with pytest.raises(RpeeError, match="no precision 'int4'"):
+        choose(host, precision="int4")
 
 
 def test_heads_give_the_same_in_parts(judging, monkeypatch):
