@@ -9,12 +9,14 @@ import json
 import math
 import warnings
 from array import array
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from statistics import median
 from typing import Any, Literal, NamedTuple
 
 import numpy
@@ -86,8 +88,11 @@ class _Index:
         self._hashes, self._numbers = numpy.asarray(hashes)[order], numpy.asarray(numbers)[order]
 
     def __getitem__(self, key: bytes) -> list[int]:
-        start, end = self._hashes.searchsorted([hash(key), hash(key) + 1])
-        return sorted(set(self._numbers[start:end].tolist()))
+        hashes, wanted = self._hashes.data, hash(key)  # NumPy's own search is slow for a single number
+        start = bisect_left(hashes, wanted)
+        if start == len(hashes) or hashes[start] != wanted:
+            return []
+        return sorted(set(self._numbers[start : bisect_right(hashes, wanted, start)].tolist()))
 
 
 class Gazetteer:
@@ -156,8 +161,8 @@ class Gazetteer:
 
     def _row_nearest(self, place: Place) -> int:
         rows = self._rows_of_country[place.country]
-        offsets = self._rows[rows, :2] - (place.latitude, place.longitude)
-        return rows[numpy.abs(offsets).sum(axis=1).argmin()]
+        latitudes, longitudes, *_ = self._rows.take(rows, axis=0).T
+        return rows[(abs(latitudes - place.latitude) + abs(longitudes - place.longitude)).argmin()]
 
     def _regions(self, key: bytes) -> list[Place]:
         return [self._region(number) for number in self._region_numbers[key]]
@@ -165,14 +170,14 @@ class Gazetteer:
     def _region(self, number: int) -> Place:
         """Its point is the median of its towns, and its population their sum."""
         (country, state, county), members = self._region_units[number]
-        rows = self._rows[numpy.concatenate([self._rows_of_unit(member) for member in members])]
-        latitude, longitude = numpy.sort(rows[:, :2], axis=0)[[(len(rows) - 1) // 2, len(rows) // 2]].mean(0)
+        starts = self._unit_starts
+        rows = numpy.concatenate([self._rows[starts[member] : starts[member + 1]] for member in members])
+        latitudes, longitudes, populations, _ = rows.T.tolist()
         units = frozenset(self._units[member] for member in members)
         level: Any = "county" if county else "state"
-        return Place(level, country, float(latitude), float(longitude), int(rows[:, 2].sum()), units, state)
-
-    def _rows_of_unit(self, number: int) -> numpy.ndarray:
-        return numpy.arange(self._unit_starts[number], self._unit_starts[number + 1])
+        return Place(
+            level, country, median(latitudes), median(longitudes), int(sum(populations)), units, state
+        )
 
     def _regions_around(self, key: bytes) -> Iterator[Place]:
         """The regions that are called after a town, however the gazetteer spells them."""
