@@ -8,6 +8,7 @@ from .choices import Choice, Judged, Kind, Option
 from .gold import Gold
 from .places.comparison import same_location
 from .places.gazetteer import gazetteer
+from .places.namesakes import places_of
 from .places.options import ONLY_PLACE, PlaceOptions
 
 _FOR_NEWS = 0.5
@@ -22,7 +23,7 @@ class Locations(Kind):
     precision = 0.87
 
     def choices(self, article: Article) -> Iterable[Choice]:
-        known = gazetteer() if article.lang == "en" and article.incidents else None
+        known = gazetteer() if article.incidents and places_of(article) else None
         return map(PlaceOptions(article, known).choice, article.incidents) if known else ()
 
     def right(self, choice: Choice, gold: Gold) -> Collection[Hashable] | None:
@@ -47,15 +48,18 @@ class Locations(Kind):
 
     def settle(self, article: Article, judged: Sequence[Judged], threshold: float) -> None:
         """Training text may hold no datelines or lone sentences, so the rule has the last word on those."""
-        super().settle(article, judged, threshold)
-        # The news nearly always has a place. The doubt is mostly between a town, its region and its country.
-        super().settle(
-            article, [one for one in judged if _is_news(one.choice.subject)], min(threshold, _FOR_NEWS)
-        )
-        for choice, _ in judged:
-            option = None if "location" in choice.subject.values else self.default(choice)
-            if option and (option.source[1].in_dateline or ONLY_PLACE in option.features):
+        for one in judged:
+            choice, (option, probability) = one.choice, one.best()
+            # The news nearly always has a place. The doubt is mostly between a town, its region and country.
+            least = min(threshold, _FOR_NEWS) if _is_news(choice.subject) else threshold
+            if option is None or probability < least:
+                option = self._beyond_doubt(choice)
+            if option:
                 self.apply(article, choice, option)
+
+    def _beyond_doubt(self, choice: Choice) -> Option | None:
+        option = self.default(choice)
+        return option if option and (option.source[1].in_dateline or ONLY_PLACE in option.features) else None
 
     def apply(self, article: Article, choice: Choice, option: Option) -> None:
         spot, mention = option.source

@@ -26,7 +26,9 @@ _JOINERS = words.PARTICLES | {
 }
 _MIN_POPULATION_IN_A_NAME = 20_000  # "Preston Crown Court" is in Preston, and "Wall Street" is not in Wall
 _BEFORE_THINGS = ("the", "a", "an", "in", "at")
-_MAY_LEAD_TO_PLACE = words.AT | words.TO_OR_FROM | {"between", "reached", "hit", "struck"}
+_DRY_KINDS = KINDS - words.WATERS
+_PREPOSITIONS = words.AT | words.TO_OR_FROM
+_MAY_LEAD_TO_PLACE = _PREPOSITIONS | {"between", "reached", "hit", "struck"}
 
 
 def find_mentions(article: Article, known: Gazetteer) -> list[Mention]:
@@ -39,10 +41,8 @@ class _Finder:
         self.article, self.known = article, known
         self.wording = Wording(article, dateline_places(article, known))
         self.may_begin = {
-            number
-            for number, word in enumerate(article.words)
-            if word[0].isupper() or word in ("al", "el") or not self.wording.has_capitals
-        }.union(self.wording.dateline)
+            number for number, word in enumerate(article.words) if word[0].isupper() or word in ("al", "el")
+        }.union(self.wording.uncased)
         #: The keys that are somewhere part of a person's name, or of some other thing's.
         self.surnames: set[bytes] = set()
 
@@ -91,7 +91,7 @@ class _Finder:
             if last and word < last.words.stop:
                 continue
             mention = self._abbreviation(word)
-            if mention is None and (wording.is_name(word) or wording.at(word) in ("al", "el")):
+            if mention is None and (word in wording.names or wording.at(word) in ("al", "el")):
                 after_demonym = bool(last and last.is_demonym and last.words.stop == word)
                 follows_name = not (is_caseless or after_demonym) and wording.follows_name(word)
                 run = range(word, wording.end_of_run(word, sentence.stop))
@@ -141,7 +141,7 @@ class _Finder:
     def _abbreviation(self, word: int) -> Mention | None:
         """The "Calif." or "TX" after a town."""
         wording, name = self.wording, self.article.words[word]
-        if wording.at(word - 1) != "," or word < 2 or not wording.is_name(word - 2):
+        if wording.at(word - 1) != "," or word < 2 or word - 2 not in wording.names:
             return None
         places = self.known.abbreviations.get(key := key_of(name))
         is_short = name.isupper() or name.endswith(".") or wording.at(word + 1) in (".", ",")
@@ -156,12 +156,14 @@ class _Finder:
                 ends.append(later + 1)  # "the Gaza strip"
                 break
             is_joiner = self.article.lower[later] in _JOINERS
-            if not (is_joiner or self.wording.is_capitalised(later)) or not self.wording.adjoins(later):
+            if not (is_joiner or later in self.wording.capitalised) or not self.wording.adjoins(later):
                 break
-            if not is_joiner or self.wording.is_name(later):
+            if not is_joiner or later in self.wording.names:
                 ends.append(later + 1)
-        spans = (range(first, end) for end in reversed(ends))
-        return next(filter(None, (self._as_region(span) or self._known(span) for span in spans)), None)
+        for end in reversed(ends):
+            if mention := self._as_region(range(first, end)) or self._known(range(first, end)):
+                return mention
+        return None
 
     def _as_region(self, span: range) -> Mention | None:
         """A name with a word such as "province" beside it."""
@@ -207,7 +209,7 @@ class _Finder:
         if after in words.SETTLEMENTS and wording.at(span.stop + 1) != "of" and not is_wide:
             kind = after
         is_own = after == "city" or (places[0].level == "area" and after in words.LANDFORMS)
-        if is_own and wording.is_capitalised(span.stop):
+        if is_own and span.stop in wording.capitalised:
             span = range(span.start, span.stop + 1)
         return self._mention(span, key, places, kind)
 
@@ -219,14 +221,14 @@ class _Finder:
                 run.start, next((word for word in run if word not in wording.in_place_role), run.stop)
             )
         if run and wording.at(run[-1]) in words.LANDFORMS and wording.at(run.stop) == "of":
-            has_name = run.stop + 1 < stop and wording.is_name(run.stop + 1)
+            has_name = run.stop + 1 < stop and run.stop + 1 in wording.names
             run = range(run.start, wording.end_of_run(run.stop + 1, stop) if has_name else run.stop)
         lower = wording.lower[run.start : run.stop]
         if (
             not lower
             or words.INSTITUTIONS.intersection(lower)
             or lower[-1] == "war"
-            or not wording.is_name(run[-1])
+            or run[-1] not in wording.names
         ):
             return None
         if wording.text(run).isupper() and not (is_caseless or run.start in wording.dateline):
@@ -237,13 +239,13 @@ class _Finder:
             return None
         own = lower[0] if leads else lower[-1]
         after = "" if wording.runs_on(run.stop) else wording.at(run.stop)
-        if after in words.TOWNS and wording.at(run.start - 1) not in words.AT | words.TO_OR_FROM:
+        if after in words.TOWNS and wording.at(run.start - 1) not in _PREPOSITIONS:
             after = ""  # "a Kurdish village"
         kinds = own, after, wording.kind_before(run.start), wording.kind_in_apposition(run.stop)
         if len(run) > 1:
             self.surnames.add(key_of(lower[-1]))
         # "Yeonpyeong Island" and "the island of Yeonpyeong" get one key.
-        name = run[:-1] if len(run) > 1 and lower[-1] in KINDS - words.WATERS else run
+        name = run[:-1] if len(run) > 1 and lower[-1] in _DRY_KINDS else run
         return self._mention(
             run, key_of(wording.text(name)), (), next((one for one in kinds if one in KINDS), "")
         )
@@ -253,7 +255,7 @@ class _Finder:
         rest = run[2:] if self.wording.at(run.start + 1) == "-" else run[1:]
         if rest and self.wording.at(run.start) in words.COMPASS:
             return self.wording.at(rest.start) in words.COMPASS or self._known(rest) is not None
-        inner = (self._longest_known(word, run.stop) for word in rest if self.wording.is_name(word))
+        inner = (self._longest_known(word, run.stop) for word in rest if word in self.wording.names)
         return any(map(_is_no_surname, filter(None, inner)))
 
     def _mention(self, span: range, key: bytes, candidates: tuple[Place, ...], kind: str = "") -> Mention:

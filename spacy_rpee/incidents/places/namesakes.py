@@ -141,6 +141,9 @@ class _Context:
         plain = self.plain[mention]
         if not plain:
             return
+        if len(plain) == 1 and plain[0].is_famous and not mention.is_doubtful:  # as most are
+            mention.place, mention.country = plain[0], plain[0].country or None
+            return
         votes = self._others(mention)
         scores = {
             place: _fame(place, plain)

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ...constants import PLACE_CONTEXT_CHARACTERS
@@ -14,6 +15,9 @@ from .gazetteer import Gazetteer
 from .mentions import Mention
 from .namesakes import places_of
 from .spots import Spot, country_spot, identity, spot_of
+
+#: Mentions after their distance from a trigger in sentences and in words, the nearest first.
+Nearby = list[tuple[int, int, Mention]]
 
 #: The feature of a place beside which a short text names only those that hold it.
 ONLY_PLACE = "the only place"
@@ -58,7 +62,7 @@ def _is_at(mention: Mention) -> bool:
 
 def _innermost(mentions: Sequence[Mention]) -> list[Mention]:
     named = [mention for mention in mentions if not mention.is_demonym]
-    return [mention for mention in named if not any(mention.holds(other) for other in named)]
+    return [mention for mention in named if not any(map(mention.holds, named))]
 
 
 def _without_idle_dateline(mentions: list[Mention], article: Article) -> list[Mention]:
@@ -75,9 +79,16 @@ def _without_idle_dateline(mentions: list[Mention], article: Article) -> list[Me
     return body if is_elsewhere or (countries and town.country not in countries) else mentions
 
 
+@lru_cache(4096)
+def _lead_features(relation: str, is_whole: bool, is_first: bool, *traits: str) -> tuple[str, ...]:
+    """Few are possible, and each place of each incident has some."""
+    with_traits = (f"{relation} first={is_first} {trait}" for trait in traits)
+    return f"{relation} whole={is_whole} first={is_first}", *with_traits
+
+
 class PlaceOptions:
     def __init__(self, article: Article, known: Gazetteer) -> None:
-        self.article, self.known = article, known
+        self.article = article
         self.mentions = _without_idle_dateline(places_of(article), article)
         self.starts = [mention.start for mention in self.mentions]
         self.spots = {mention: spot_of(mention, article.text, known) for mention in self.mentions}
@@ -85,7 +96,8 @@ class PlaceOptions:
         self.sentences = {mention: article.sentence_at(mention.start) for mention in self.mentions}
         self.countries = Counter(mention.country for mention in self.mentions if mention.country)
         self.numbers = {incident: number for number, incident in enumerate(article.incidents)}
-        self.own = {incident: self._own_places(incident) for incident in article.incidents}
+        self.where = {incident: _where(incident) for incident in article.incidents}
+        self.own = {incident: self._own_places(where) for incident, where in self.where.items()}
         self.inner = {incident: _innermost(own) for incident, own in self.own.items()}
         self.parties = {incident: _parties(incident) for incident in article.incidents}
         self.owned = {mention for own in self.own.values() for mention in own}
@@ -96,12 +108,15 @@ class PlaceOptions:
         self.scene = self._scene()
         self.traits = self._traits()
         self.shares = {code: count / self.countries.total() for code, count in self.countries.items()}
+        self.wholes = {code: country_spot(code, known) for code in self.countries}
+        #: What `_nature` has given so far.
+        self.natures: dict[tuple[Mention, bool, str], list[str]] = {}
 
     def _within(self, start: int, end: int) -> Sequence[Mention]:
         return self.mentions[bisect_left(self.starts, start) : bisect_left(self.starts, end)]
 
-    def _own_places(self, incident: Incident) -> list[Mention]:
-        found = (mention for argument in _where(incident) for mention in self._within(*offsets(argument)))
+    def _own_places(self, where: list[Any]) -> list[Mention]:
+        found = (mention for argument in where for mention in self._within(*offsets(argument)))
         return list(dict.fromkeys(found))[: 2 * _MAX_MENTIONS]
 
     def _scene(self) -> list[Mention]:
@@ -151,16 +166,16 @@ class PlaceOptions:
         return next((word for word in ("court", "police", "airport", "hospital") if word in rest), "thing")
 
     def _neighbours(self, incident: Incident) -> list[Incident]:
-        number = self.numbers[incident]
+        """Those that name a place."""
+        number, start = self.numbers[incident], _start(incident)
         near = self.article.incidents[max(number - _NEARBY_INCIDENTS, 0) : number + _NEARBY_INCIDENTS]
         return [
             other
-            for other in near
-            if other is not incident and abs(_start(other) - _start(incident)) < PLACE_CONTEXT_CHARACTERS
+            for other in filter(self.inner.get, near)
+            if other is not incident and abs(_start(other) - start) < PLACE_CONTEXT_CHARACTERS
         ]
 
-    def _nearby(self, incident: Incident) -> list[tuple[int, int, Mention]]:
-        """Mentions with their distance from a trigger in sentences and words, the nearest first."""
+    def _nearby(self, incident: Incident) -> Nearby:
         found = []
         for event in incident.events[:_MAX_MENTIONS]:
             trigger, sentence = event["trigger"]["start"], self.article.sentence_of(event)
@@ -170,16 +185,13 @@ class PlaceOptions:
                     found.append((self.sentences[mention] - sentence, mention.words.start - word, mention))
         return sorted(found, key=lambda one: (abs(one[0]), abs(one[1])))
 
-    def _leads(
-        self, incident: Incident, nearby: Sequence[tuple[int, int, Mention]]
-    ) -> dict[str, list[Mention]]:
+    def _leads(self, incident: Incident, nearby: Nearby, others: list[Incident]) -> dict[str, list[Mention]]:
         """For each rank of tie, the places that it points to."""
-        day = incident.values.get("date")
+        day, start = incident.values.get("date"), _start(incident)
         twins = [
             other
-            for other in self._neighbours(incident)
-            if self.inner[other]
-            and (other.values.get("date") == day if day else other.type == incident.type)
+            for other in others
+            if (other.values.get("date") == day if day else other.type == incident.type)
             and other.realis == incident.realis
         ]
         groups = {
@@ -191,63 +203,69 @@ class PlaceOptions:
         leads = {
             rank: _innermost([mention for one in group for mention in self.inner[one]][: 2 * _MAX_MENTIONS])
             for rank, group in groups.items()
+            if group
         }
         said = [mention for sentences, _, mention in nearby if sentences == 0 and _is_at(mention)]
         leads["sentence"] = _innermost(said[:_MAX_MENTIONS])
-        leads["scene"] = [
-            one for one in self.scene if abs(one.start - _start(incident)) < PLACE_CONTEXT_CHARACTERS
-        ]
-        return {rank: leads[rank] for rank in _RANKS if leads[rank]}
+        leads["scene"] = [one for one in self.scene if abs(one.start - start) < PLACE_CONTEXT_CHARACTERS]
+        return {rank: leads[rank] for rank in _RANKS if leads.get(rank)}
 
     def _ties(
-        self, incident: Incident, nearby: Sequence[tuple[int, int, Mention]]
-    ) -> Iterator[tuple[Mention, str]]:
-        """The lesser ties, roughly the closest first."""
+        self, incident: Incident, leads: dict[str, list[Mention]], nearby: Nearby, others: list[Incident]
+    ) -> dict[Mention, set[str]]:
+        """What ties each mention to the incident, roughly the closest first."""
+        ties: dict[Mention, set[str]] = defaultdict(set)
+        family = _family(incident)
+
+        def tie(mentions: Iterable[Mention], how: str) -> None:
+            for mention in mentions:
+                ties[mention].add(how)
+
+        for rank, named in leads.items():
+            tie(named, f"{rank} place, innermost")
         for mention in self.own[incident]:
-            yield mention, f"in own place, demonym={mention.is_demonym} modifier={mention.is_modifier}"
+            ties[mention].add(f"in own place, demonym={mention.is_demonym} modifier={mention.is_modifier}")
         for event in incident.events[:_MAX_MENTIONS]:
             for argument in event["arguments"]:
                 for mention in self._within(*offsets(argument))[:_MAX_MENTIONS]:
-                    yield mention, f"{_family(incident)} {argument['role']}"
-                    yield mention, f"role={argument['role']} demonym={mention.is_demonym}"
+                    ties[mention].add(f"{family} {argument['role']}")
+                    ties[mention].add(f"role={argument['role']} demonym={mention.is_demonym}")
         for sentences, distance, mention in nearby:
             if sentences == 0:
                 lead_in = mention.lead_in if mention.lead_in in _LEAD_INS else "other"
-                yield mention, f"same sentence after={lead_in} demonym={mention.is_demonym}"
-                yield mention, f"words={step(distance, (1, 3, 6, 12))} at={_is_at(mention)}"
+                ties[mention].add(f"same sentence after={lead_in} demonym={mention.is_demonym}")
+                ties[mention].add(f"words={step(distance, (1, 3, 6, 12))} at={_is_at(mention)}")
                 if mention in self.owned and mention not in self.own[incident]:
-                    yield mention, "same sentence, another's place"
+                    ties[mention].add("same sentence, another's place")
         if _start(incident) < PLACE_CONTEXT_CHARACTERS:
-            yield from ((mention, "early") for mention in self.mentions[:3])
-        for other in self._neighbours(incident):
-            if self.inner[other] and not self.parties[other].isdisjoint(self.parties[incident]):
-                yield from ((mention, "place of another with its party") for mention in self.inner[other])
-            if self.inner[other] and _family(other) == _family(incident):
-                yield from ((mention, f"place of another {_family(other)}") for mention in self.inner[other])
+            tie(self.mentions[:3], "early")
+        for other in others:
+            if not self.parties[other].isdisjoint(self.parties[incident]):
+                tie(self.inner[other], "place of another with its party")
+            if _family(other) == family:
+                tie(self.inner[other], f"place of another {family}")
         for sentences, _, mention in nearby:
             if sentences:
-                yield mention, _SENTENCES_AWAY[max(-4, min(sentences, 4))]
+                ties[mention].add(_SENTENCES_AWAY[max(-4, min(sentences, 4))])
+        return ties
 
     def choice(self, incident: Incident) -> Choice:
-        nearby = self._nearby(incident)
-        leads = self._leads(incident, nearby)
+        nearby, others = self._nearby(incident), self._neighbours(incident)
+        leads = self._leads(incident, nearby, others)
         first_rank = next(iter(leads), "none")
         standing, family = self._standing(incident), _family(incident)
-        sure = [(mention, f"{rank} place, innermost") for rank, named in leads.items() for mention in named]
+        by_type = [f"{incident.type} whole={whole} own={first_rank == 'own'}" for whole in (False, True)]
         options = []
-        for value, spot, mention, features in self._offers([*sure, *self._ties(incident, nearby)]):
-            is_whole, traits = spot.level == "country", self.traits.get(value, ())
-            features.update(traits, self._nature(spot, mention))
-            features.update(f"{family} {trait}" for trait in traits if trait.startswith("names a"))
-            features.add(f"{incident.type} whole={is_whole} own={first_rank == 'own'}")
+        for value, spot, mention, features in self._offers(self._ties(incident, leads, nearby, others)):
+            is_whole = spot.level == "country"
+            if (key := (mention, is_whole, family)) not in self.natures:
+                self.natures[key] = list(self._nature(value, spot, mention, family))
+            features.update(self.natures[key])
+            features.add(by_type[is_whole])
             for rank, named in leads.items():
-                relation, is_first = (
-                    f"{rank} {self._relation(value, spot, mention, named)}",
-                    rank == first_rank,
-                )
-                features.add(f"{relation} whole={is_whole} first={is_first}")
-                if is_first or rank == "scene":
-                    features.update(f"{relation} first={is_first} {trait}" for trait in (family, standing))
+                relation = f"{rank} {self._relation(value, spot, mention, named)}"
+                traits = (family, standing) if rank in (first_rank, "scene") else ()
+                features.update(_lead_features(relation, is_whole, rank == first_rank, *traits))
             if is_whole:
                 share = step(self.shares[spot.country or ""], _SHARES[1::2])
                 features.add(f"share={share} {family} first={first_rank in _RANKS[:4]}")
@@ -255,50 +273,43 @@ class PlaceOptions:
         about = [*self._about(incident), standing, f"first rank={first_rank}"]
         return Choice(incident, options, about, [offsets(incident.events[0]["trigger"])])
 
-    def _offers(
-        self, tied: Sequence[tuple[Mention, str]]
-    ) -> Iterator[tuple[Hashable, Spot, Mention, set[str]]]:
+    def _offers(self, tied: dict[Mention, set[str]]) -> Iterable[tuple[Hashable, Spot, Mention, set[str]]]:
         """The first few places and their countries, each with its closest mention and all its ties."""
-        ties: dict[Hashable, set[str]] = defaultdict(set)
-        offered: dict[Hashable, tuple[Spot, Mention]] = {}
-        witnesses: dict[str, Mention] = {}
-        of_country: dict[str | None, set[str]] = defaultdict(set)
-        for mention, tie in tied:
+        offered: dict[Hashable, tuple[Hashable, Spot, Mention, set[str]]] = {}
+        countries: dict[str, tuple[Mention, set[str]]] = {}
+        for mention, ties in tied.items():
             value = self.values[mention]
             if value in offered or len(offered) < _MAX_PLACES:
-                offered.setdefault(value, (self.spots[mention], mention))
-                ties[value].add(tie)
+                offered.setdefault(value, (value, self.spots[mention], mention, ties))[-1].update(ties)
                 if mention.country:
-                    witnesses.setdefault(mention.country, mention)
-                    of_country[mention.country].add(tie)
+                    countries.setdefault(mention.country, (mention, set()))[-1].update(ties)
         # The text may make the country plain, and yet name only towns that are not the place.
-        for country, mention in witnesses.items():
-            spot = country_spot(country, self.known)
-            offered.setdefault(identity(spot, mention), (spot, mention))
-        for value, (spot, mention) in offered.items():
-            inherited = of_country[spot.country] if spot.level == "country" else ()
-            ties[value].update(f"country has {tie}" for tie in inherited if not tie.startswith("words="))
-            yield value, spot, mention, ties[value]
+        for country, (mention, ties) in countries.items():
+            value = identity(spot := self.wholes[country], mention)
+            inherited = [f"country has {tie}" for tie in ties if not tie.startswith("words=")]
+            offered.setdefault(value, (value, spot, mention, set()))[-1].update(inherited)
+        return offered.values()
 
     def _relation(self, value: Hashable, spot: Spot, mention: Mention, named: Sequence[Mention]) -> str:
         """How an option stands to the places that a tie points to."""
-        values = list(dict.fromkeys(self.values[one] for one in named))
+        values = [self.values[one] for one in named]
         if value in values:
-            return "is" if len(values) == 1 else "is first" if value == values[0] else "is later"
-        is_home = any(one.country == spot.country for one in named)
+            return "is" if len(set(values)) == 1 else "is first" if value == values[0] else "is later"
+        is_home = spot.country in [one.country for one in named]
         if spot.level == "country":
             return "is their country" if is_home else "is abroad"
-        if any(mention.holds(one) for one in named):
+        if any(map(mention.holds, named)):
             return "holds"
-        return (
-            "is inside"
-            if any(one.holds(mention) for one in named)
-            else "is beside"
-            if is_home
-            else "is abroad"
-        )
+        if any(one.holds(mention) for one in named):
+            return "is inside"
+        return "is beside" if is_home else "is abroad"
 
-    def _nature(self, spot: Spot, mention: Mention) -> Iterator[str]:
+    def _nature(self, value: Hashable, spot: Spot, mention: Mention, family: str) -> Iterator[str]:
+        """What holds of an option for all the incidents of a family."""
+        for trait in self.traits.get(value, ()):
+            yield trait
+            if trait.startswith("names a"):
+                yield f"{family} {trait}"
         yield f"level={spot.level} country={bool(spot.country)}"
         if spot.country:
             share = step(self.shares[spot.country], _SHARES)
@@ -323,7 +334,7 @@ class PlaceOptions:
             f"realis={incident.realis}",
             f"mentions={step(len(incident.events), (1, 2, 4))}",
             f"position={step(position, (0, 1, 3, 6))}",
-            f"where={bool(_where(incident))} named={bool(self.own[incident])}",
+            f"where={bool(self.where[incident])} named={bool(self.own[incident])}",
             f"time={bool(incident.arguments('Time'))} date={len(incident.values.get('date', ''))}",
             f"party in news={bool(self.main and self.parties[self.main] & self.parties[incident])}",
             f"countries={step(len(self.countries), (1, 2, 3, 5))}",

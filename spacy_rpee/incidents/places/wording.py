@@ -1,5 +1,7 @@
 """What the words around a name say about it, without a gazetteer."""
 
+from collections.abc import Callable
+
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ...doc.text.english import word_set
@@ -13,12 +15,17 @@ KINDS = words.ADMINISTRATIVE | words.TOWNS | words.LANDFORMS | {"provinces", "di
 
 _NO_PLACES = NO_NAMES | KINDS | words.HARDLY_PLACES | words.COMPASS | words.INSTITUTIONS | words.TITLES
 _BEFORE_NAMES = words.COMPASS | {"the", "-", "rural", "neighbouring", "neighboring", "nearby", "occupied"}
+_KINDS_BEFORE_OF = (KINDS - words.LANDFORMS) | {"island", "isle"}
 _EDGES = words.COMPASS | {"outskirts", "coast", "out", "parts", "streets", "centre", "center"}
 _VAGUE_KINDS = {""} | word_set(
     "area department division community capital port settlement resort channel strip"
 )
 _PLACE_ROLES = ("place", "destination", "origin", "location")
 _POSSESSIVES = ("'s", "’s")
+
+
+def _initial(word: str) -> str:
+    return word.removeprefix("d'").removeprefix("d’")[:1]  # "Côte d'Ivoire"
 
 
 class Wording:
@@ -41,9 +48,16 @@ class Wording:
         #: The words that the article also writes in small letters.
         self.ordinary = set(filter(str.islower, self.words)) - {"us"} if self.has_capitals else set()
         self._openers = {sentence.start for sentence in article.sentences}
-
-    def at(self, word: int) -> str:
-        return self.lower[word] if 0 <= word < len(self.lower) else ""
+        #: A word in lower case, or nothing just beyond either end of the text.
+        self.at: Callable[[int], str] = (self.lower + [""] * MAX_NAME_WORDS).__getitem__
+        #: The words whose capital, or its lack, says nothing.
+        self.uncased = dateline if self.has_capitals else range(len(self.words))
+        self.capitalised = {
+            index
+            for index, word in enumerate(self.words)
+            if word[0].isupper() or (word[0] == "d" and _initial(word).isupper())
+        }.union(index for index in self.uncased if _initial(self.words[index]).isalpha())
+        self.names = {i for i in self.capitalised if self.lower[i] not in NO_NAMES or self.words[i] == "US"}
 
     def text(self, span: range) -> str:
         return " ".join(self.words[span.start : span.stop])
@@ -53,15 +67,6 @@ class Wording:
         own = self.words[sentence.start : sentence.stop]
         has_small = any(word.islower() and len(word) > 2 and word not in STOP_WORDS for word in own)
         return not self.has_capitals or (len(own) > 3 and not has_small)
-
-    def is_capitalised(self, word: int) -> bool:
-        if self.words[word][0].isupper():
-            return True
-        letter = self.words[word].removeprefix("d'").removeprefix("d’")[:1]  # "Côte d'Ivoire"
-        return letter.isupper() or (letter.isalpha() and (not self.has_capitals or word in self.dateline))
-
-    def is_name(self, word: int) -> bool:
-        return self.is_capitalised(word) and (self.lower[word] not in NO_NAMES or self.words[word] == "US")
 
     def is_hardly_place(self, word: int) -> bool:
         return self.lower[word] in _NO_PLACES and self.words[word] not in ("US", "LA")
@@ -79,9 +84,9 @@ class Wording:
         end = word + 1
         for later in range(word + 1, min(stop, word + MAX_NAME_WORDS)):
             is_particle = self.lower[later] in words.PARTICLES or self.lower[later] == "-"
-            if not (is_particle or self.is_name(later)) or not self.adjoins(later):
+            if not (is_particle or later in self.names) or not self.adjoins(later):
                 break
-            if self.is_name(later):
+            if later in self.names:
                 end = later + 1
         return end
 
@@ -90,7 +95,7 @@ class Wording:
         before = self.at(word - 1)
         if before == "-":
             return self.at(word - 2) in ("al", "el")
-        if not before or not self.is_name(word - 1) or not self.adjoins(word):
+        if not before or word - 1 not in self.names or not self.adjoins(word):
             return False
         if before.rstrip(".") in words.TITLES:
             return True
@@ -101,12 +106,12 @@ class Wording:
         following = self.at(word + 1)
         if not following or following in words.INSTITUTIONS or following in words.OF_A_STATE:
             return bool(following)
-        is_name = self.words[word].istitle() and self.words[word + 1].istitle() and self.is_name(word + 1)
+        is_name = self.words[word].istitle() and self.words[word + 1].istitle() and word + 1 in self.names
         return is_name and self.adjoins(word + 1)
 
     def kind_before(self, word: int) -> str:
         kind = self.at(word - 2) if self.at(word - 1) == "of" else ""
-        return kind if kind in KINDS and kind not in words.LANDFORMS - {"island", "isle"} else ""
+        return kind if kind in _KINDS_BEFORE_OF else ""
 
     def kind_in_apposition(self, word: int) -> str:
         """The "town" of ", a coastal town"."""
