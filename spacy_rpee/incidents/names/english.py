@@ -104,6 +104,7 @@ NOUNS = _labelled(
     "aircraft jet flight",
     work="film movie show album book game act bill treaty cup championship championships award prize war day",
 )
+DESCRIBING = TITLES.union(NOUNS)
 FAMILIES = _labelled(
     person="person",
     body="company media group party court legislature agency force team",

@@ -5,6 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress, pairwise
+from operator import attrgetter
 
 from ...doc.text.english import is_verb
 from ..article import Article, Entity, once_per_article
@@ -52,7 +54,8 @@ def mentions_in(article: Article) -> list[Mention]:
     hosts = [one for one in article.entities if one.label not in _NOT_NAMES]
     found = [mention for entity in hosts if (mention := _of_host(terms, entity, article.lang))]
     if article.lang == "en":
-        found = _with_hosts(list(_by_capitals(terms)), found)
+        own = list(_by_capitals(terms))
+        return _with_hosts(own, found) if found else own
     return found
 
 
@@ -93,14 +96,15 @@ def _by_capitals(terms: Terms) -> Iterator[Mention]:
         text[0].isupper() or (text[0].islower() and not text.islower() and _starts_small(text))
         for text in texts
     ]
-    sentences = [one for one in terms.sentences if not _is_all_capitals(terms, one, is_capital)]
-    openers = {index for one in sentences for index in one if is_capital[index] and _opens(terms, index)}
-    in_lower_case = {text for text in texts if text.islower()}
-    in_names = {keys[i] for one in sentences for i in one if is_capital[i] and i not in openers}
-    for sentence in set(terms.sentences) - set(sentences):
-        for index in sentence:
-            is_capital[index] = keys[index] in in_names and keys[index] not in in_lower_case
-    for index in [index for index, capital in enumerate(is_capital) if capital]:
+    headlines = {i for one in terms.sentences if _is_all_capitals(terms, one, is_capital) for i in one}
+    indices = range(len(texts))
+    telling = [index for index in compress(indices, is_capital) if index not in headlines]
+    openers = {index for index in telling if _opens(terms, index)}
+    in_lower_case = set(filter(str.islower, texts))
+    in_names = {keys[index] for index in telling if index not in openers}
+    for index in headlines:
+        is_capital[index] = keys[index] in in_names and keys[index] not in in_lower_case
+    for index in compress(indices, is_capital):
         key = keys[index]
         if _is_date(terms, index) or _ADJECTIVE.search(key) or _is_small_word(terms, index):
             is_capital[index] = False
@@ -110,15 +114,12 @@ def _by_capitals(terms: Terms) -> Iterator[Mention]:
             goes_on = key in TITLES or key in IN_TITLES or (key in NOUNS and not is_alone)
             if key in english.OPENERS or (is_common and key not in in_names and not goes_on):
                 is_capital[index] = False
-    for sentence in terms.sentences:
-        index = sentence.start
-        while index < sentence.stop:
-            if not is_capital[index]:
-                index += 1
-                continue
-            stop = _end_of_run(terms, index, min(sentence.stop, index + _LONGEST_NAME), is_capital)
+    stop = 0
+    for index in compress(indices, is_capital):
+        if index >= stop:
+            limit = min(terms.sentences[terms.sentence[index]].stop, index + _LONGEST_NAME)
+            stop = _end_of_run(terms, index, limit, is_capital)
             yield from _names_in_run(terms, index, stop)
-            index = stop
 
 
 def _is_small_word(terms: Terms, index: int) -> bool:
@@ -196,7 +197,7 @@ def _end_of_run(terms: Terms, first: int, limit: int, is_capital: list[bool]) ->
 
 
 def is_branched(keys: Sequence[str]) -> bool:
-    return any(tuple(keys[: len(start)]) == start for start in english.BRANCHED)
+    return (keys[0],) in english.BRANCHED or tuple(keys[:2]) in english.BRANCHED
 
 
 def _is_branch(terms: Terms, first: int, link: int) -> bool:
@@ -271,9 +272,10 @@ def _is_titles(key: str) -> bool:
 
 def head_of(keys: Sequence[str]) -> str:
     """The word that says what a name is, as "court" in "High Court of Australia"."""
-    return next(
-        (keys[i - 1] for i in range(1, len(keys)) if keys[i] in english.LINKS or keys[i].isdigit()), keys[-1]
-    )
+    for head, following in pairwise(keys):
+        if following in english.LINKS or following.isdigit():
+            return head
+    return keys[-1]
 
 
 def _names_in_run(terms: Terms, first: int, stop: int) -> Iterator[Mention]:
@@ -314,13 +316,8 @@ def _names_in_run(terms: Terms, first: int, stop: int) -> Iterator[Mention]:
 def _is_name(terms: Terms, first: int, stop: int) -> bool:
     key = terms.keys[first]
     if stop == first + 1:
-        is_noun = (
-            any(
-                one in NOUNS or one in TITLES
-                for one in (key, key.removesuffix("s"), key.replace("men", "man"))
-            )
-            or key in IN_TITLES
-        )
+        forms = key, key.removesuffix("s"), key.replace("men", "man")
+        is_noun = key in IN_TITLES or not english.DESCRIBING.isdisjoint(forms)
         if (is_noun and key not in _NAMES_ALONE) or len(key) < 2 or key in english.GENERATIONS:
             return False
     return stop - first > 2 or not is_nationality(" ".join(terms.texts[first:stop]))
@@ -329,7 +326,7 @@ def _is_name(terms: Terms, first: int, stop: int) -> bool:
 def mentions_within(article: Article, start: int, end: int) -> list[Mention]:
     """Those that the characters touch."""
     mentions = mentions_in(article)
-    first = stop = bisect_right(mentions, start, key=lambda mention: mention.end)
+    first = stop = bisect_right(mentions, start, key=attrgetter("end"))
     while stop < len(mentions) and mentions[stop].start < end:
         stop += 1
     return mentions[first:stop]

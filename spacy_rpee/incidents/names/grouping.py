@@ -76,14 +76,15 @@ def named_in(article: Article) -> dict[Mention, Named]:
         # "Mr Dale" and "Mrs Dale" are two.
         gender = GENDERS.get(terms.before(mention.terms.start, 1)[0], "") if len(mention.keys) == 1 else ""
         key = mention.keys, gender, mention.kb_id
-        if key not in forms or _is_better_spelt(_text_of(article, mention), forms[key].text):
-            form = forms.setdefault(key, Named(mention, ""))
-            form.fullest, form.text = mention, _text_of(article, mention)
-        forms[key].mentions.append(mention)
+        text = article.text[mention.start : mention.end]
+        form = forms.get(key) or forms.setdefault(key, Named(mention, text))
+        if _is_better_spelt(text, form.text):
+            form.fullest, form.text = mention, text
+        form.mentions.append(mention)
         if mention.host_sort:
-            forms[key].sorts[mention.host_sort] += 2
+            form.sorts[mention.host_sort] += 2
         if article.lang == "en":
-            _describe(forms[key], mention, terms)
+            _describe(form, mention, terms)
     by_word: dict[str, list[Named]] = defaultdict(list)
     groups = []
     for form in sorted(forms.values(), key=lambda form: (-len(form.fullest.keys), -len(form.text))):
@@ -111,10 +112,6 @@ def named_in(article: Article) -> dict[Mention, Named]:
             _sort_by_name(group)
         group.decide_sort()
     return {mention: group for group in groups for mention in group.mentions}
-
-
-def _text_of(article: Article, mention: Mention) -> str:
-    return article.text[mention.start : mention.end]
 
 
 def _is_better_spelt(text: str, other: str) -> bool:

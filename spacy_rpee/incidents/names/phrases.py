@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any
 
 from spacy.lang.en.lex_attrs import like_num
@@ -23,9 +24,11 @@ _NOT_PARTICIPANTS = word_set(
     "Disease"
 )
 _DOERS = dict.fromkeys(("attack", "abduct", "cyberattack"), "Attacker") | {"die": "Agent", "injure": "Agent"}
+_DATES = english.DAYS | english.MONTHS
 _INDEFINITE = ("a", "an", "one", "another")
 
 
+@lru_cache(1024)
 def doer_of(event_type: str) -> str:
     """The role of whoever did it, if the type is a harm to others."""
     return _DOERS.get(event_type.replace(".", ":").rpartition(":")[2].lower(), "")
@@ -43,11 +46,11 @@ class Phrase:
     pronoun: str = ""
     head: str = ""
 
-    @property
+    @cached_property
     def is_participant(self) -> bool:
         return any(argument["role"].split("-")[0] not in _NOT_PARTICIPANTS for _, argument in self.uses)
 
-    @property
+    @cached_property
     def is_doer(self) -> bool:
         return any(argument["role"] == doer_of(event["type"]) for event, argument in self.uses)
 
@@ -131,13 +134,7 @@ def _is_one(keys: list[str]) -> bool:
         or head in ("people", "men", "women", "children")
     )
     is_known = keys[0] in ("the", "this", "that", "a", "an") or keys[0] in PRONOUNS
-    return (
-        is_known
-        and head.isalpha()
-        and not is_plural
-        and head not in english.DAYS | english.MONTHS
-        and len(keys) > 1
-    )
+    return is_known and head.isalpha() and not is_plural and head not in _DATES and len(keys) > 1
 
 
 def determiner_of(phrase: Phrase, terms: Terms) -> str:

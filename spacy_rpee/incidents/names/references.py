@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ...constants import MAX_NAMES_AFTER, MAX_NAMES_BEFORE
 from ...data.records import EventRecord
@@ -38,6 +39,8 @@ class _Candidate:
     count: int = 0
     #: Its part of the salience of all that fit as well.
     share: float = 0
+    #: Someone without a name who fits, and was mentioned since.
+    stranger: Sighting | None = None
 
 
 class Reference:
@@ -45,7 +48,7 @@ class Reference:
 
     def __init__(self, article: Article, phrase: Phrase) -> None:
         self.article, self.phrase = article, phrase
-        self.terms, self.track = terms_of(article), track_of(article)
+        self.terms, self.track, self.parts = terms_of(article), track_of(article), _parts_in(article)
         first, sightings = phrase.terms.start, self.track.sightings
         self.sentence, self.is_quoted = self.terms.sentence[first], self.terms.is_quoted[first]
         self.index = bisect_left(sightings, first, key=lambda one: one.term)
@@ -59,6 +62,7 @@ class Reference:
         self.determiner = "" if phrase.pronoun else determiner_of(phrase, self.terms)
         self.function = function_of(self.terms, phrase.terms)
         self.modifiers = set(self.terms.keys[first : phrase.terms[-1]]) - english.OPENERS
+        self.ages = _ages({*self.modifiers, phrase.head})
         self.speaker = self._speaker() if self.is_quoted else None
         self.rivals = self._rivals()
 
@@ -72,11 +76,7 @@ class Reference:
         for one in likeliest[:_MAX_OPTIONS]:
             general = list(self._standing(one, named))
             special = [*general, *self._position(one), *self._agreement(one), *self._parts(one)]
-            features = [
-                *general,
-                *(f"{group} {feature}" for feature in special),
-                f"{wanted} is {one.named.sort}",
-            ]
+            features = [*general, *[f"{group} {own}" for own in special], f"{wanted} is {one.named.sort}"]
             mention = next((s.mention for s in (*one.before, *one.after) if s.mention), one.named.fullest)
             spans = [(mention.start, mention.end)]
             options.append(Option(one.named.text, features + [SURE] * self._is_sure(one), spans, one.named))
@@ -123,20 +123,22 @@ class Reference:
         for one in salient:
             one.share = one.salience / sum(other.salience for other in salient if other.fit >= one.fit)
         # A name that neither fits nor stands out is almost never meant.
-        return [one for one in found.values() if one.fit > 1 or one.count > 2 or one.salience > 0.2]
+        rivals = [one for one in found.values() if one.fit > 1 or one.count > 2 or one.salience > 0.2]
+        for nearer, one in pairwise(rivals):
+            is_stranger = nearer.before and not nearer.named.mentions
+            one.stranger = nearer.stranger or (nearer.before[0] if is_stranger else None)
+        return rivals
 
     def _is_opposite(self, named: Named) -> bool:
         """Whether a person is named in another role of the same event, as a judge is in a fine."""
+        if self.wanted not in _PEOPLE or named not in self.parts:
+            return False
         key = self.terms.keys[self.phrase.terms.start]
-        if (
-            self.wanted not in _PEOPLE
-            or key.endswith("self")
-            or (self.phrase.pronoun and self.function == "owner")
-        ):
+        if key.endswith("self") or (self.phrase.pronoun and self.function == "owner"):
             return False
         return any(
             phrase.name and other is event and role != argument["role"]
-            for phrase, other, role in _parts_in(self.article).get(named, ())
+            for phrase, other, role in self.parts[named]
             for event, argument in self.phrase.uses
         )
 
@@ -184,8 +186,8 @@ class Reference:
         yield f"count={step(one.count)}"
         yield f"in lead={(one.before[-1] if one.before else nearest).sentence <= self.article.lead}"
         yield f"subject of late={sum(seen.function in ('first', 'speaker') for seen in one.before[:3])}"
-        if stranger := self._stranger_since(one):
-            yield f"since then a stranger as {stranger.function}"
+        if one.stranger:
+            yield f"since then a stranger as {one.stranger.function}"
         if self.is_quoted:
             yield f"speaks={one.named is self.speaker} quoted={nearest.is_quoted}"
             if self.speaker and nearest.function == "modifier" and abs(nearest.sentence - self.sentence) < 3:
@@ -197,12 +199,8 @@ class Reference:
         yield f"{named.family} words={min(len(named.fullest.keys), 3)} the={named.often('the')}"
         if not self.modifiers.isdisjoint(named.nouns):
             yield "same modifier"
-        ages = [
-            {word for word in words if word.endswith("-old")}
-            for words in (named.nouns, {*self.modifiers, head})
-        ]
-        if all(ages):
-            yield f"same age={not ages[0].isdisjoint(ages[1])}"
+        if self.ages and (ages := _ages(named.nouns)):
+            yield f"same age={not ages.isdisjoint(self.ages)}"
         if self.gender:
             seen = self.track.pronouns[named]
             own = seen[self.gender] - any(other.named is named and not other.mention for other in self.inside)
@@ -216,7 +214,7 @@ class Reference:
     def _parts(self, one: _Candidate) -> Iterator[str]:
         """What it does in other mentions."""
         event, argument = self.phrase.uses[0]
-        every = _parts_in(self.article).get(one.named, ())
+        every = self.parts.get(one.named, ())
         parts = [(other, role) for phrase, other, role in every if phrase is not self.phrase]
         yield f"takes part={min(len(parts), 3)} says={'says' in one.named.signs}"
         yield from (f"{argument['role']} was {role}" for role in sorted({role for _, role in parts})[:3])
@@ -228,7 +226,7 @@ class Reference:
     def _may_be_blamed(self, named: Named) -> bool:
         """Those who only tell of an attack are often the nearest names, but are not its doers."""
         walks = {WALKS.get(noun) for noun in named.nouns}
-        parts = _parts_in(self.article).get(named, ())
+        parts = self.parts.get(named, ())
         if "culprit" in walks or any(
             phrase.name and (phrase.is_doer or role in _HELD) for phrase, _, role in parts
         ):
@@ -242,12 +240,8 @@ class Reference:
             return True  # no one else is in the story: "Dale said that he had fired"
         return not tells and named.sort not in ("media", "court", "site", "city")
 
-    def _stranger_since(self, one: _Candidate) -> Sighting | None:
-        nearer = self.rivals[: self.rivals.index(one)]
-        return next((other.before[0] for other in nearer if other.before and not other.named.mentions), None)
-
     def _is_sure(self, one: _Candidate) -> bool:
-        if not one.before or self._stranger_since(one):
+        if not one.before or one.stranger:
             return False
         if self.phrase.pronoun:
             is_plain = one.share > 0.7 and self.sentence - one.before[0].sentence < 2
@@ -265,6 +259,10 @@ class Reference:
         near = self.track.sightings[max(self.index - 14, 0) : self.index + 7]
         outside = [one for one in near if not one.is_quoted and may_be_person(one.named)]
         return min(outside, key=cost).named if outside else None
+
+
+def _ages(words: set[str]) -> set[str]:
+    return {word for word in words if word.endswith("-old")}
 
 
 @once_per_article

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Hashable, Iterator, Sequence
+from operator import attrgetter
 
 from ...constants import MAX_NAMES_AFTER, MAX_NAMES_BEFORE
 from ..article import Article
@@ -53,8 +54,8 @@ class ShortNames(_Naming):
 
     def choices(self, article: Article) -> Iterator[Choice]:
         for phrase in phrases_in(article).values():
-            if phrase.name:
-                yield _short_name_choice(article, phrase)
+            if phrase.name and (choice := _short_name_choice(article, phrase)):
+                yield choice
 
 
 class References(_Naming):
@@ -71,24 +72,22 @@ class References(_Naming):
                 yield Reference(article, phrase).choice()
 
 
-def _short_name_choice(article: Article, phrase: Phrase) -> Choice:
+def _short_name_choice(article: Article, phrase: Phrase) -> Choice | None:
     assert phrase.name
     keys, own, sightings = phrase.name.keys, named_in(article)[phrase.name], track_of(article).sightings
-    index = bisect_left(sightings, phrase.name.terms.start, key=lambda one: one.term)
+    index = bisect_left(sightings, phrase.name.terms.start, key=attrgetter("term"))
     before = sightings[max(index - MAX_NAMES_BEFORE, 0) : index][::-1]
-    near = dict.fromkeys(
-        [own, *(one.named for one in (*before, *sightings[index : index + MAX_NAMES_AFTER]))]
-    )
+    near = dict.fromkeys([own] + [one.named for one in before + sightings[index : index + MAX_NAMES_AFTER]])
     is_acronym = len(keys) == 1 and article.text[phrase.name.start : phrase.name.end].isupper()
     related = [
         (named, how)
         for named in near
-        if (named is own or is_acronym or _has_like_word(keys, named.fullest.keys))
-        and (how := shortening(keys, named.fullest.keys) or ("same" if named is own else ""))
-        and named.fullest.keys != keys
+        if (full := named.fullest.keys) != keys
+        and (named is own or is_acronym or (len(full) > 1 and _has_like_word(keys, full)))
+        and (how := shortening(keys, full) or ("same" if named is own else ""))
     ]
     if not related:
-        return Choice(phrase, ())
+        return None
     place = sort_of_place(article.text[phrase.name.start : phrase.name.end])
     article_word = terms_of(article).before(phrase.name.terms.start, 1) == ["the"]
     is_place = any(argument["role"] in ("Place", "Origin", "Destination") for _, argument in phrase.uses)
@@ -116,4 +115,4 @@ def _short_name_choice(article: Article, phrase: Phrase) -> Choice:
 
 
 def _has_like_word(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
-    return len(full) > 1 and (short[-1] in full or short[-1][:2] == full[-1][:2] or short[-1] in full[-1])
+    return short[-1] in full or short[-1][:2] == full[-1][:2] or short[-1] in full[-1]

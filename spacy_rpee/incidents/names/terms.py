@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from ..article import Article, once_per_article
 
@@ -57,17 +57,18 @@ def plain(word: str) -> str:
 
 @once_per_article
 def terms_of(article: Article) -> Terms:
-    firsts = _first_words(article)
-    spans = list(pairwise([*firsts, len(article.words)]))
-    texts = ["".join(article.words[first:stop]) for first, stop in spans]
-    starts = [article.starts[first] for first in firsts]
-    edges = [bisect_left(firsts, one.start) for one in article.sentences]
-    sentences = [range(*pair) for pair in pairwise([*edges, len(firsts)])]
+    texts, ends, is_first = list(article.words), list(article.ends), [True] * len(article.words)
+    for first, stop in _compounds(article).items():
+        texts[first], ends[first] = "".join(texts[first:stop]), ends[stop - 1]
+        is_first[first + 1 : stop] = [False] * (stop - first - 1)
+    texts, starts = list(compress(texts, is_first)), list(compress(article.starts, is_first))
+    edges = [bisect_left(starts, article.starts[one.start]) for one in article.sentences]
+    sentences = [range(*pair) for pair in pairwise([*edges, len(starts)])]
     return Terms(
         texts=texts,
         keys=list(map(plain, texts)),
         starts=starts,
-        ends=[article.ends[stop - 1] for _, stop in spans],
+        ends=list(compress(ends, is_first)),
         sentences=sentences,
         sentence=[number for number, one in enumerate(sentences) for _ in one],
         is_quoted=_quoted(article, texts, sentences),
@@ -75,7 +76,8 @@ def terms_of(article: Article) -> Terms:
     )
 
 
-def _first_words(article: Article) -> list[int]:
+def _compounds(article: Article) -> dict[int, int]:
+    """Where each term of several words starts and stops."""
     words, starts, ends = article.words, article.starts, article.ends
     openers, joined = {one.start for one in article.sentences}, set()
     for index in [index for index, word in enumerate(words[:-1]) if word in _JOINING]:
@@ -85,7 +87,8 @@ def _first_words(article: Article) -> list[int]:
             joined.update([index] * words[index + 1][0].isalpha())
         elif ends[index] == starts[index + 1]:
             joined.update((index, index + 1))
-    return [index for index in range(len(words)) if index not in joined]
+    firsts, lasts = ([index for index in sorted(joined) if index + side not in joined] for side in (-1, 1))
+    return {first - 1: last + 1 for first, last in zip(firsts, lasts, strict=True)}
 
 
 def _quoted(article: Article, texts: list[str], sentences: list[range]) -> list[bool]:

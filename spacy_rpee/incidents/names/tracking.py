@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ...constants import MAX_NAMES_BEFORE
@@ -21,7 +22,9 @@ _ONE_VERB = re.compile(
     r"(?:, [^,]* , )?(?:(?:also|then|later|has|have|had|will|would|is|was|did|not|\w+ly) )*"
     r"(?P<verb>(?!and |or |of |to |with )[a-z-]+) (?:(?:at|to|on|against|for) )?"
 )
-_FOLLOWED = TITLES | set(NOUNS) | {word for word, kind in PRONOUNS.items() if kind in ("he", "she")}
+_FOLLOWED = english.DESCRIBING | {word for word, kind in PRONOUNS.items() if kind in ("he", "she")}
+_IN_PHRASES = TITLES | {"the"}
+_NEVER_OWNED = english.OPENERS | english.DAYS
 
 
 class Sighting(NamedTuple):
@@ -54,7 +57,7 @@ class Track:
 def track_of(article: Article) -> Track:
     terms, named, track = terms_of(article), named_in(article), Track()
     mentions = {mention.terms.start: mention for mention in mentions_in(article)}
-    others = [i for i, key in enumerate(terms.keys) if key in _FOLLOWED and article.lang == "en"]
+    others = [i for i, key in enumerate(terms.keys) if key in _FOLLOWED] if article.lang == "en" else []
     taken, strangers = _beside_names(article), dict[str, Named]()
     opened = -1  # the last sentence whose subject has been seen
     for term in sorted({*mentions, *others}):
@@ -69,7 +72,7 @@ def track_of(article: Article) -> Track:
         else:
             who = _described(track, key) if terms.keys[first] == "the" else None
             if not who and key in TITLES:
-                who = strangers.setdefault(key, _stranger(term, key))
+                who = strangers[key] = strangers.get(key) or _stranger(term, key)
         function = function_of(terms, range(first, mention.terms.stop if mention else term + 1))
         if function == "subject" and opened < sentence:
             function, opened = "first", sentence
@@ -79,8 +82,8 @@ def track_of(article: Article) -> Track:
 
 
 def function_of(terms: Terms, phrase: range) -> str:
-    before, after = terms.before(phrase.start, 3), terms.after(phrase[-1], 1)[0]
-    opener = next((word for word in before if not (word == "the" or word in TITLES)), "")
+    after = terms.after(phrase[-1], 1)[0]
+    opener = next(filterfalse(_IN_PHRASES.__contains__, terms.before(phrase.start, 3)), "")
     if after in ("'s", "'") or terms.keys[phrase[-1]] in ("his", "its", "their", "our", "my"):
         return "owner"
     if after in english.SAYING or (opener in ("said", "says", "added") and not is_verb(after)):
@@ -94,9 +97,10 @@ def function_of(terms: Terms, phrase: range) -> str:
 
 def subject_over(terms: Terms, recent: list[Sighting], pronoun: int) -> Named | None:
     """Whose object a pronoun is, and so cannot stand for: "Lind" in "Lind also fined him"."""
-    key, following = terms.keys[pronoun], terms.after(pronoun, 1)[0]
-    owns = key == "her" and following.isalpha() and following not in english.OPENERS | english.DAYS
-    if key not in ("him", "her", "them", "it") or owns:
+    if (key := terms.keys[pronoun]) not in ("him", "her", "them", "it"):
+        return None
+    following = terms.after(pronoun, 1)[0]
+    if key == "her" and following.isalpha() and following not in _NEVER_OWNED:
         return None
     for one in reversed(recent):
         stop = one.mention.terms.stop if one.mention else one.term + 1
@@ -121,8 +125,8 @@ def may_be_person(named: Named) -> bool:
 def _beside_names(article: Article) -> set[int]:
     """The terms of names, their titles and their appositions."""
     terms, found = terms_of(article), set[int]()
-    for mention in mentions_in(article):
-        is_person = may_be_person(named_in(article)[mention])
+    for mention, named in named_in(article).items():
+        is_person = may_be_person(named)
         has_apposition = is_person and terms.after(mention.terms[-1], 1) == [","]
         found.update(range(mention.opening - 1 - is_person, mention.terms.stop + 6 * has_apposition))
     return found
@@ -146,8 +150,10 @@ def _stranger(term: int, noun: str) -> Named:
 
 
 def _described(track: Track, noun: str) -> Named | None:
-    recent = (one.named for one in reversed(track.sightings[-2 * _RECENT :]))
-    return next((one for one in recent if noun in one.nouns or noun == one.head), None)
+    for one in reversed(track.sightings[-2 * _RECENT :]):
+        if noun in one.named.nouns or noun == one.named.head:
+            return one.named
+    return None
 
 
 def _latest_namesake(track: Track, named: Named) -> Named:

@@ -9,7 +9,7 @@ from ..article import Article, Incident
 from ..names.phrases import doer_of
 from ..names.terms import terms_of
 from .blame import REACH, is_of_another_time, says_unclaimed
-from .claims import Claim, claims_in, details_of
+from .claims import Claim, details_of
 
 _CLAIM_REACH = 8  # sentences back to the attack that a claim is about
 
@@ -19,9 +19,9 @@ def doer_in(incident: Incident) -> str:
     return doer_of(incident.type) if incident.realis in (ACTUAL, None) else ""
 
 
-def claims_by_incident(article: Article) -> dict[Incident, list[Claim]]:
+def claims_by_incident(article: Article, claims: list[Claim]) -> dict[Incident, list[Claim]]:
     found = defaultdict(list)
-    if claims := claims_in(article):
+    if claims:
         harms = sorted(
             ((event, one) for one in article.incidents if doer_in(one) for event in one.events),
             key=lambda pair: offsets(pair[0]["trigger"]),

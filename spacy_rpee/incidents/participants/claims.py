@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..article import Article, once_per_article
+from ..article import Article
 from ..names.english import DAYS, OPENERS
 from ..names.finding import Mention, mentions_within
 from ..names.geography import is_nationality, sort_of_place
@@ -84,7 +84,6 @@ class Claim(NamedTuple):
     is_late: bool
 
 
-@once_per_article
 def claims_in(article: Article) -> list[Claim]:
     """Only those that are stated as a fact, and that the text does not dispute."""
     if article.lang != "en":

@@ -115,7 +115,8 @@ def _described(article: Article, phrase: Phrase, keys: list[str], value: dict[st
 
 def distinct(participants: Iterable[Participant], toll: int | None) -> list[Participant]:
     """In text order. Of repeated tolls, the words that give the incident's own are kept."""
-    given = list(participants)
+    if len(given := list(participants)) == 1:
+        return given
     is_one_each = max(Counter(event for one in given for event in one.events).values(), default=0) < 2
 
     def worth(one: Participant) -> tuple:

@@ -26,9 +26,10 @@ class Participants(Kind):
     name = "participants"
 
     def finish(self, article: Article) -> None:
-        claims = claims_by_incident(article)
+        made = claims_in(article) if any(map(doer_in, article.incidents)) else []
+        claims = claims_by_incident(article, made)
         placed = {claim.sentence for own in claims.values() for claim in own}
-        unplaced = {claim.sentence for claim in claims_in(article)} - placed
+        unplaced = {claim.sentence for claim in made} - placed
         roles = {incident: _stated(article, incident, unplaced) for incident in article.incidents}
         for incident, own in claims.items():
             if len({claim.claimant for claim in own}) == 1 and (role := doer_in(incident)):
