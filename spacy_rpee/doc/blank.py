@@ -21,5 +21,5 @@ def blank_pipeline(lang: str, *, scratch: bool = False) -> Language:
             "Give --lang a code such as en or zh, or xx for any language."
         ) from None
     if scratch:  # only its tokens' edges are read, and a new word's attributes cost more than finding those
-        nlp.vocab.lex_attr_getters = {}
+        nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
     return nlp
