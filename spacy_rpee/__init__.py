@@ -1,24 +1,31 @@
 """Event extraction for spaCy. Importing this registers `doc._.events`."""
 
-from .cli import interrupts  # noqa: F401 (before spaCy, which takes seconds)
+from .cli.interrupts import is_command  # first, so that Ctrl-C is quiet from the start
 
 # isort: split
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .doc import extensions
-from .doc.conversion import from_record, to_example, to_record
-from .doc.events import Argument, Event, get_event_types, get_events, set_events
-from .doc.incidents import Incident, Participant, get_incidents, get_published, set_incidents, set_published
-from .doc.splitting import join_docs, split_doc
-from .doc.storage import has_events
 from .errors import RpeeError
-from .extraction.outputs.table import to_rows
-from .render import render
+from .garbage import making_lasting_objects
+from .render import render  # now, or the folder of that name would hide the function
 
 if TYPE_CHECKING:
+    from .doc.conversion import from_record, to_example, to_record
+    from .doc.events import Argument, Event, get_event_types, get_events, set_events
+    from .doc.incidents import (
+        Incident,
+        Participant,
+        get_incidents,
+        get_published,
+        set_incidents,
+        set_published,
+    )
+    from .doc.splitting import join_docs, split_doc
+    from .doc.storage import has_events
     from .extraction.job import extract
+    from .extraction.outputs.table import to_rows
     from .labelling import label
     from .pipeline.loading import choose, to_device
     from .training.file_evaluation import evaluate
@@ -53,21 +60,34 @@ __all__ = [
     "train",
 ]
 
-# What these import would double the time that every command takes to start.
+# Each is imported when it is first used, so that a program waits only for what it needs.
 _LAZY = {
-    "choose": "pipeline.loading",
-    "to_device": "pipeline.loading",
-    "train": "training.run",
-    "evaluate": "training.file_evaluation",
-    "extract": "extraction.job",
-    "label": "labelling",
+    "doc.conversion": "from_record to_example to_record",
+    "doc.events": "Argument Event get_event_types get_events set_events",
+    "doc.incidents": "Incident Participant get_incidents get_published set_incidents set_published",
+    "doc.splitting": "join_docs split_doc",
+    "doc.storage": "has_events",
+    "extraction.job": "extract",
+    "extraction.outputs.table": "to_rows",
+    "labelling": "label",
+    "pipeline.loading": "choose to_device",
+    "training.file_evaluation": "evaluate",
+    "training.run": "train",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name in _LAZY:
-        return getattr(import_module(f".{_LAZY[name]}", __name__), name)
+    for module, names in _LAZY.items():
+        if name in names.split():
+            return globals().setdefault(name, getattr(import_module(f".{module}", __name__), name))
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
-extensions.register()  # last, since it imports plugins that may import us
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+# The command gives help without spaCy, and gets the extensions with its first pipeline.
+if not is_command():
+    with making_lasting_objects():
+        from .doc import extensions  # noqa: F401 (last, since it imports plugins that may import us)

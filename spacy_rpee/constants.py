@@ -9,6 +9,14 @@ DEFAULT_MODEL = "en_rpee"
 # Stands in a word that was divided at a line end, where the hyphen may or may not belong to the word.
 OPTIONAL_HYPHEN = "\xad"
 
+# The HTML elements that set their text apart from what stands around them.
+_BLOCK_TAGS = (
+    "address article aside blockquote body caption center dd details div dl dt figcaption figure footer form "
+    "h1 h2 h3 h4 h5 h6 head header hr html li main nav ol option p pre section summary table tbody td tfoot "
+    "th thead title tr ul"
+)
+BLOCK_TAGS = tuple(_BLOCK_TAGS.split())
+
 Precision = Literal["auto", "float32", "bfloat16", "float16", "int8"]
 PRECISIONS = get_args(Precision)
 

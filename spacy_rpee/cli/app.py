@@ -1,5 +1,7 @@
 """The `rpee` command."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Callable
@@ -42,6 +44,7 @@ def _run(command: Callable[[], object]) -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python would search all of PyTorch for garbage as it ends
     # Every other place that is written to names itself.
     _run(naming_full_disk("standard output", is_guess=True)(lambda: app(prog_name="rpee")))
 

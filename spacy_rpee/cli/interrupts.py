@@ -12,7 +12,7 @@ from typing import Any
 INTERRUPTED = 130  # the exit status
 
 
-def _is_command() -> bool:
+def is_command() -> bool:
     """Whether the process is `rpee` or `python -m spacy_rpee`, both of which import the package first."""
     if sys.argv[:1] == ["-m"]:  # until Python has found the module
         return sys.orig_argv[-len(sys.argv)].removeprefix("-m") == "spacy_rpee"
@@ -54,5 +54,5 @@ def interruptible() -> Iterator[None]:
 
 
 # Before and after the work there is nothing to clear up, and no `except` around the imports.
-if _is_command() and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+if is_command() and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
     signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypedDict
 
-import srsly
-
 from ..errors import RpeeError, located, suggest
 from ..files.reading import parse_json, read_text
 from .records import EventRecord
@@ -99,6 +97,8 @@ def read_described(path: Path) -> DescribedSchema:
 
 
 def _parse_yaml(text: str) -> object:
+    import srsly
+
     try:
         return srsly.yaml_loads(text)  # the safe loader, which builds plain data only
     except ValueError as error:

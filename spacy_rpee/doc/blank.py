@@ -1,16 +1,21 @@
 """A language's tokenizer, for text that comes without a pipeline."""
 
-from functools import cache
+from __future__ import annotations
 
-import spacy
-from spacy.language import Language
+from functools import cache
+from typing import TYPE_CHECKING
 
 from ..errors import RpeeError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 
 @cache
 def blank_pipeline(lang: str, *, scratch: bool = False) -> Language:
     """The `scratch` one is apart, so that emptying its vocabulary harms no doc. It takes any language."""
+    import spacy
+
     try:
         nlp = spacy.blank(lang)
     except ImportError as error:

@@ -49,3 +49,6 @@ def warn_if_taken() -> None:
                 f"results are not there. Read them with spacy_rpee.{getter.__name__}({variable}).",
                 stacklevel=1,
             )
+
+
+register()

@@ -6,8 +6,7 @@ from contextlib import ExitStack
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-
-from spacy.language import Language
+from typing import TYPE_CHECKING
 
 from ..constants import DEFAULT_MODEL
 from ..errors import RpeeError
@@ -19,13 +18,15 @@ from .inputs.date_cells import DateOrder
 from .inputs.source import InputOptions
 from .inputs.stream import Inputs
 from .jobs.resuming import claim
-from .jobs.workers import in_workers
 from .model_choice import ModelChoice, labels_of
 from .notes import Notes, Observer
 from .outputs.destination import Destination, Summary
 from .outputs.table import Rows
 from .own_events import labels_in, own_results
 from .running import Runner, results_of, run_here
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 _NONE_FOUND = (
     "A table of incidents needs a pipeline with an rpee_incidents component, and this one has none. Use the "
@@ -40,7 +41,7 @@ def extract(
     inputs: File | Iterable[File],
     output: File,
     *,
-    model: File | Language = DEFAULT_MODEL,
+    model: "File | Language" = DEFAULT_MODEL,
     device: str = "auto",
     precision: str | None = None,
     types: Iterable[str] | None = None,
@@ -101,6 +102,8 @@ def extract(
             if processes == 1:
                 runner = partial(run_here, nlp)
             else:
+                from .jobs.workers import in_workers
+
                 runner = stack.enter_context(in_workers(choice, choice.checksum(nlp), processes))
                 del nlp
                 gc.collect()  # only the workers need the model, and a pipeline refers to itself

@@ -1,13 +1,14 @@
 """Loading the pipeline for a run, and what the rest of the run must know of it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
 from hashlib import sha256
+from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
-
-from spacy.language import Language
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..attributes import REALIS
 from ..constants import DEFAULT_MODEL
@@ -15,6 +16,10 @@ from ..data.type_names import select_types
 from ..files.atomic import checksum_of_files
 from ..files.folders import files_in
 from ..files.reading import File
+from ..garbage import making_lasting_objects
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 # Functions import `loading` themselves: it takes seconds, which a wrong path should not have to wait for.
 
@@ -38,11 +43,12 @@ class ModelChoice:
         types: Iterable[str] | None = None,
         threshold: float | None = None,
         precision: str | None = None,
-    ) -> "ModelChoice":
+    ) -> ModelChoice:
         listed = (types,) if isinstance(types, str) else None if types is None else tuple(types)
-        loaded = model if isinstance(model, Language) else None
+        loaded = None if isinstance(model, str | PathLike) else model
         return cls(str(model), device, listed, threshold, precision, loaded)
 
+    @making_lasting_objects()
     def load(self) -> Language:
         from ..pipeline.loading import choose, load_pipeline, schema_of, to_device
 

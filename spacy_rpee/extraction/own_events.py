@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from ..data.type_names import select_types
 from ..doc.blank import blank_pipeline
-from ..doc.conversion import doc_of
-from ..doc.text.sentences import sentence_offsets
 from ..errors import RpeeError
 from .chunks import forgetting_rare_words
 from .inputs.stream import Inputs
@@ -29,6 +27,9 @@ def labels_in(inputs: Inputs, types: Iterable[str] | None) -> PipelineLabels:
 
 
 def own_results(inputs: Inputs) -> Iterator[Result]:
+    from ..doc.conversion import doc_of
+    from ..doc.text.sentences import sentence_offsets
+
     nlp = blank_pipeline(_LANG, scratch=True)
     for place, record in inputs:
         if "events" not in record:

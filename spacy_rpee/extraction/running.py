@@ -1,19 +1,19 @@
 """Streaming documents through a pipeline."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from __future__ import annotations
 
-from spacy.language import Language
-from spacy.tokens import Doc
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..data.records import IncidentRecord, Record, without_labels
-from ..doc import storage
-from ..doc.conversion import doc_of, to_record
-from ..doc.text.sentences import sentence_offsets
 from ..errors import RpeeError, counted
 from .chunks import batched, forgetting_rare_words
 from .inputs.source import InputDocument
 from .notes import Notes
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
 
 # Enough sentences for the encoder to sort by length, and few enough that their states fit in memory.
 BATCH_DOCUMENTS = 128
@@ -27,7 +27,7 @@ class Result(NamedTuple):
     sentences: list[int]  # where each starts, if there are events
     all_incidents: list[IncidentRecord] | None = None  # if the record has lost some
 
-    def narrowed_to(self, record: Record) -> "Result":
+    def narrowed_to(self, record: Record) -> Result:
         return Result(record, self.sentences, self.all_incidents or self.record.get("incidents"))
 
 
@@ -79,11 +79,17 @@ def outcomes_of(nlp: Language, batch: Batch) -> list[Outcome]:
 
 
 def _result_of(doc: Doc) -> Result:
+    from ..doc.conversion import to_record
+    from ..doc.text.sentences import sentence_offsets
+
     record = to_record(doc)
     return Result(record, sentence_offsets(doc) if record["events"] else [])
 
 
 def _run(nlp: Language, batch: Batch) -> list[Doc | str]:
+    from ..doc import storage
+    from ..doc.conversion import doc_of
+
     try:
         docs = [doc_of(nlp, without_labels(document.record)) for document in batch]
         done = list(zip(batch, nlp.pipe(docs, batch_size=len(docs)), strict=True))

@@ -1,23 +1,23 @@
 """Records as spaCy's DocBin (.spacy)."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
-
-from spacy.tokens import Doc, DocBin
-from spacy.vocab import Vocab
+from typing import TYPE_CHECKING, Any
 
 from ..data.records import Record, meta_with, parse_record
-from ..doc import storage
 from ..doc.blank import blank_pipeline
-from ..doc.conversion import from_record, to_record
 from ..errors import RpeeError, located
 from ..files.atomic import whole_file
 from ..files.reading import STDIO, unreadable
 from .ledger import Ledger, counts_of
 from .options import Options
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 
 def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Record]]:
@@ -30,6 +30,9 @@ def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Re
 
 def record_of(doc: Doc, ledger: Ledger) -> Record:
     """Also for a doc from another tool, whose tokens, sentences and user data are kept."""
+    from ..doc import storage
+    from ..doc.conversion import to_record
+
     try:
         record = parse_record(to_record(doc, segments=not storage.load(doc)))
     except RpeeError:
@@ -53,6 +56,10 @@ def _plain_user_data(doc: Doc) -> Iterator[tuple[str, Any]]:
 
 
 def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:
+    from spacy.tokens import DocBin
+
+    from ..doc.conversion import from_record, to_record
+
     if path == STDIO:
         raise RpeeError("A DocBin cannot go to standard output. Name a .spacy file.")
     nlp = blank_pipeline(options.lang)
@@ -73,6 +80,9 @@ def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Option
 
 def docs_in(path: Path) -> Iterator[tuple[str, Doc]]:
     """Each doc with its place."""
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
     try:
         for number, doc in enumerate(DocBin().from_bytes(path.read_bytes()).get_docs(Vocab()), 1):
             yield f"{path}, document {number}", doc

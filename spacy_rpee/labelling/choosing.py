@@ -20,9 +20,6 @@ from ..extraction.inputs.source import InputDocument
 from .passages import sentence_spans
 from .store import Store, key_of
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-POOL = 20_000
-RANDOM_SHARE = 0.2
 _WORD_PIECES = 128
 
 

@@ -1,16 +1,17 @@
 """Texts as passages of sentences, and passages in groups that fill a request."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from math import ceil
-from typing import NamedTuple
-
-from spacy.language import Language
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..data.records import Record
-from ..doc.conversion import doc_of
-from ..doc.text.sentences import sentence_offsets
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 REQUEST_SIZE = 6000  # characters
 # A sentence of more than 2,000 characters is text without punctuation, and is cut at a space if it has one.
@@ -36,6 +37,9 @@ class Placed(NamedTuple):
 
 def sentence_spans(nlp: Language, record: Record) -> list[tuple[int, int]]:
     """The record's own sentences, or those that training will find."""
+    from ..doc.conversion import doc_of
+    from ..doc.text.sentences import sentence_offsets
+
     text = record["text"]
     edges = [*sentence_offsets(doc_of(nlp, record)), len(text)]
     return [piece.span() for start, end in pairwise(edges) for piece in _PIECE.finditer(text, start, end)]

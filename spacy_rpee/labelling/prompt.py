@@ -1,10 +1,11 @@
 """The words of a request."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-
-from spacy.language import Language
+from typing import TYPE_CHECKING
 
 from ..attributes import realis_of
 from ..data.coverage import Coverage
@@ -14,6 +15,9 @@ from ..errors import RpeeError, located
 from ..formats import read_corpus
 from .passages import Group, Passage, numbered, sentence_spans
 from .quoting import quoted, shown
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 END = "END"
 MAX_EXAMPLE_CHARACTERS = 20_000

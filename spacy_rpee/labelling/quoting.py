@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from ..data.quotes import find_quote
-from ..doc.text.marks import PlainText, plain_text
 from ..errors import RpeeError
 
 _LOOKALIKES = str.maketrans("¦‘’`“”‐‑‒–—−", "|'''\"\"------")
@@ -28,18 +27,21 @@ def quoted(sentence: str, start: int, end: int) -> str:
 
 def locate(sentence: str, quote: str) -> list[tuple[int, int]]:
     """The places that a quote may mean: one, unless it is repeated and has no number."""
+    from ..doc.text.marks import PlainText, plain_text
+
     readings = [(quote, 0)]  # as it stands first, since a text may itself say "unit #2"
     if with_number := _OCCURRENCE.fullmatch(quote):
         readings.append((with_number[1], int(with_number[2])))
     readings += [(words.strip(_WRAPPING), occurrence) for words, occurrence in readings]
+    finders = [find_quote, *(partial(_find_loosely, read=read) for read in (PlainText.unchanged, plain_text))]
     for words, occurrence in readings:
-        for find in (find_quote, _find_loosely, partial(_find_loosely, read=plain_text)) if words else ():
+        for find in finders if words else ():
             if len(places := find(sentence, words)) >= max(1, occurrence):
                 return [places[occurrence - 1]] if occurrence else places
     raise RpeeError(f"{quote!r:.80} is not in the sentence as whole words")
 
 
-def _find_loosely(sentence: str, words: str, read: Callable = PlainText.unchanged) -> list[tuple[int, int]]:
+def _find_loosely(sentence: str, words: str, read: Callable) -> list[tuple[int, int]]:
     """Whatever the letter case, the spacing, and the shape of quotation marks and dashes."""
     wanted = "".join(map(_folded, words))
     text, starts, ends, _ = read(sentence)

@@ -15,7 +15,6 @@ from ..files.reading import ENCODING, File, as_paths, read_text
 from ..formats import write_corpus
 from .assembly import labelled_records
 from .batch_files import holds_responses, read_responses, write_requests
-from .choosing import ENCODER, POOL, RANDOM_SHARE, Nearness, choose
 from .endpoint import Endpoint
 from .inquiry import Inquiry, Request, Standing
 from .passages import REQUEST_SIZE, passages_of, sentence_spans
@@ -23,6 +22,9 @@ from .progress import Estimate, Observer, Summary
 from .prompt import read_examples, system_message
 from .store import Store
 
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+POOL = 20_000
+RANDOM_SHARE = 0.2
 CONCURRENCY, TIMEOUT, RETRIES = 4, 600.0, 5
 
 
@@ -103,6 +105,8 @@ def label(
         if limit is None:
             documents = list(source)
         else:
+            from .choosing import Nearness, choose
+
             nearness = Nearness(described, encoder=encoder, nlp=nlp, store=store, observer=notes)
             documents = choose(
                 source, nearness, limit=limit, random_share=random_share, pool=pool, seed=seed, observer=notes

@@ -1,5 +1,7 @@
 """`render`, and the page that it returns."""
 
+from __future__ import annotations
+
 import hashlib
 import html
 from base64 import b64encode
@@ -8,14 +10,10 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, cast
-
-from jinja2 import Environment, Template
-from spacy.tokens import Doc, Span
+from typing import TYPE_CHECKING, Any, cast
 
 from ..attributes import ACTUAL, NEGATED, OTHER, realis_of
 from ..data.records import Record, parse_record
-from ..doc.conversion import to_record
 from ..errors import RpeeError, counted, located
 from ..files.atomic import whole_file
 from ..scoring.outcomes import OUTCOMES, Marked, compare, marks_of
@@ -23,7 +21,12 @@ from ..scoring.pairing import pair_with_gold
 from .incident_list import listed_incidents, value_in_words
 from .text_runs import cut
 
-Documents = Doc | Mapping[str, Any] | Iterable[Doc | Mapping[str, Any]]
+if TYPE_CHECKING:
+    from jinja2 import Template
+    from spacy.tokens import Doc
+
+    Documents = Doc | Mapping[str, Any] | Iterable[Doc | Mapping[str, Any]]
+
 
 _REALIS_NAMES = {
     ACTUAL: "Actual",
@@ -105,6 +108,10 @@ def render(docs: Documents, *, gold: Documents | None = None, title: str = "Even
 
 
 def _records(docs: Documents, what: str) -> list[Record]:
+    from spacy.tokens import Doc, Span
+
+    from ..doc.conversion import to_record
+
     items = (
         docs if isinstance(docs, Iterable) and not isinstance(docs, Doc | Mapping | Span | str) else [docs]
     )
@@ -120,6 +127,8 @@ def _records(docs: Documents, what: str) -> list[Record]:
 
 @cache
 def _template() -> Template:
+    from jinja2 import Environment
+
     markup, style, *scripts = (
         files(__package__).joinpath(name).read_text(encoding="utf-8")
         for name in ("page.html", "page.css", "lighting.js", "panel.js", "folding.js", "page.js")

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -12,14 +13,26 @@ import pytest
 from spacy_rpee.cli.interrupts import interruptible
 
 LABELLED = {"text": "Orvex sold it.", "events": [{"type": "出售", "trigger": "sold", "arguments": []}]}
-# Python imports this as it starts. It presses Ctrl-C when the package comes to spaCy.
+# Python imports this as it starts. It presses Ctrl-C when the package comes to spaCy or Typer.
 PRESSING = """
 import signal, sys
 def press(event, arguments):
-    if event == "import" and arguments[0].partition(".")[0] == "spacy":
+    if event == "import" and arguments[0].partition(".")[0] in ("spacy", "typer"):
         signal.raise_signal(signal.SIGINT)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.addaudithook(press)
+"""
+ASKING = """
+import sys
+sys.argv = ["rpee"]
+from spacy_rpee.cli.app import app, main
+commands = [[command.callback.__name__, "--help"] for command in app.registered_commands]
+for sys.argv[1:] in [["--help"], *commands, ["extract", "--wrong"], ["extract", "missing.txt"]]:
+    try:
+        main()
+    except SystemExit as stop:
+        assert bool(stop.code) != ("--help" in sys.argv)
+sys.exit(" ".join({"spacy", "thinc", "torch", "numpy"} & set(sys.modules)) or None)
 """
 
 
@@ -40,6 +53,13 @@ def test_ctrl_c_during_imports_is_quiet_in_the_command_alone(tmp_path, start, is
     command = [sys.executable, *start.split(), "extract"]
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (130, "") if is_quiet else "KeyboardInterrupt" in done.stderr
+
+
+def test_help_and_mistakes_do_not_wait_for_spacy_or_torch():
+    command = [sys.executable, "-c", ASKING]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "--text-column" in re.sub(r"\x1b.*?m", "", done.stdout)
 
 
 @pytest.fixture

@@ -10,18 +10,13 @@ import numpy
 from numpy.typing import ArrayLike, NDArray
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from ...constants import OPTIONAL_HYPHEN
+from ...constants import BLOCK_TAGS, OPTIONAL_HYPHEN
 from . import english
 
 #: Stands where the marks say that a paragraph, a heading or an item ends.
 BREAK = "\u2029"
 
-_BLOCK_TAGS = (
-    "address|article|aside|blockquote|body|caption|center|dd|details|div|dl|dt|figcaption|figure|footer|form|"
-    "h1|h2|h3|h4|h5|h6|head|header|hr|html|li|main|nav|ol|option|p|pre|section|summary|table|tbody|td|tfoot|"
-    "th|thead|title|tr|ul"
-)
-BLOCK_TAGS = frozenset(_BLOCK_TAGS.split("|"))
+_BLOCK_TAGS = "|".join(BLOCK_TAGS)
 _INLINE_TAGS = (
     "a|abbr|b|bdi|big|button|cite|code|del|dfn|em|font|i|iframe|img|input|ins|kbd|label|link|mark|meta|nobr|"
     "picture|q|s|small|source|span|strike|strong|sub|sup|time|tt|u|var|video|wbr|!doctype html|[a-z]+:[a-z]+|"

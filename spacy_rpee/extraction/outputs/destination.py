@@ -20,7 +20,6 @@ from ..running import Result
 from .columns import Row, Table
 from .csv_writer import write_csv
 from .geojson_writer import write_geojson
-from .streamed_docbin import write_docbin
 from .table import Rows, checked_rows, table_of
 
 _TABLE_SUFFIXES = TABLE_SUFFIXES | {"geojson": (".geojson",)}
@@ -121,7 +120,11 @@ class Destination:
                 ledger.read(**counts_of(result.record))
                 yield result.record
 
-        write = write_docbin if writer is FORMATS["docbin"] else writer.write
+        write = writer.write
+        if writer is FORMATS["docbin"]:
+            from .streamed_docbin import write_docbin
+
+            write = write_docbin
         assert write
         write(records(), self.path, ledger, Options(lang=lang))
         if ledger.dropped or ledger.changed or ledger.notes:

@@ -1,19 +1,20 @@
 """The kinds of flat table, and the table of some docs."""
 
-from collections.abc import Iterable, Mapping
-from typing import Literal, get_args
+from __future__ import annotations
 
-from spacy.tokens import Doc
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Literal, get_args
 
 from ...data.schema import parse_schema, roles_of
-from ...doc.conversion import to_record
-from ...doc.text.sentences import sentence_offsets
 from ...errors import RpeeError, suggest
 from ..inputs.survey import Survey
 from ..running import Result
 from .columns import Row, Table
 from .event_table import EventTable
 from .incident_table import IncidentTable
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 Rows = Literal["events", "arguments", "incidents"]
 
@@ -36,6 +37,11 @@ def to_rows(docs: Iterable[Doc] | Doc, rows: Rows = "events", *, schema: dict | 
     Each role and attribute that occurs has a column, and so has each role of `schema`. A doc without an id
     has its position among the docs, from 0.
     """
+    from spacy.tokens import Doc
+
+    from ...doc.conversion import to_record
+    from ...doc.text.sentences import sentence_offsets
+
     survey, results = Survey(), []
     for position, doc in enumerate([docs] if isinstance(docs, Doc) else docs):
         if not isinstance(doc, Doc):

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 from typing import Any
 
-from ...constants import MAX_NESTING
+from ...constants import BLOCK_TAGS, MAX_NESTING
 from ...data.quotes import reads_as
-from ...doc.text.marks import BLOCK_TAGS
 from .browser_offsets import ways_of_counting
 
 _EMPTY = frozenset(

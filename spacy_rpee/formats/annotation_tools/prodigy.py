@@ -13,7 +13,6 @@ from typing import Any
 from ...data.quotes import check_quote
 from ...data.records import EventRecord, Record, SpanRecord, offsets
 from ...doc.blank import blank_pipeline
-from ...doc.text.words import doc_with_tokens
 from ...errors import RpeeError
 from ..detection import expecting, refuse_others
 from ..jsonl import read_objects, write_json_lines
@@ -244,6 +243,8 @@ def _without_overlaps(triggers: list[Any], relations: list[Any], ledger: Ledger)
 
 
 def _tokens(record: Record, lang: str) -> list[dict[str, Any]]:
+    from ...doc.text.words import doc_with_tokens
+
     doc = doc_with_tokens(blank_pipeline(lang).vocab, record["text"], TokenizedRecord(record, lang).offsets)
     return [
         {"text": t.text, "start": t.idx, "end": t.idx + len(t), "id": t.i, "ws": bool(t.whitespace_)}

@@ -7,7 +7,6 @@ from collections.abc import Collection
 
 from ...attributes import NEGATED, OTHER
 from ...doc.blank import blank_pipeline
-from ...doc.text.sentences import sentence_starts
 from .standoff import Standoff
 
 # Whole labels, since Negative_regulation denies nothing. None stands for a cue that may say either.
@@ -21,6 +20,7 @@ _CUES = {
 
 def cues_of(standoff: Standoff, text: str, written: Collection[str], lang: str) -> list[set[str | None]]:
     """What is said of each event. The labels that rpee has `written` are types and roles, and no cues."""
+    from ...doc.text.sentences import sentence_starts
 
     def says(label: str) -> set[str | None]:
         key = "" if label in written else re.sub("[^a-z]", "", label.lower())

@@ -10,8 +10,6 @@ from ...data.offsets import uncrossed
 from ...data.quotes import reads_as, squeezed
 from ...data.records import EventRecord, Record, SpanRecord, extent_of, offsets, spans_of, without_labels
 from ...doc.blank import blank_pipeline
-from ...doc.conversion import from_record
-from ...doc.text.sentences import sentence_starts
 from ...errors import RpeeError
 from ..ledger import Ledger, counts_of
 from .tokens import Tokenized, align_tokens, join_tokens
@@ -31,6 +29,9 @@ class TokenizedRecord:
     """The record's own tokens or else the language's, cut at the edges of triggers and arguments."""
 
     def __init__(self, record: Record, lang: str) -> None:
+        from ...doc.conversion import from_record
+        from ...doc.text.sentences import sentence_starts
+
         self._text, self._events = record["text"], record.get("events", [])
         doc = from_record(blank_pipeline(lang), without_labels(record))
         if doc.text != self._text:

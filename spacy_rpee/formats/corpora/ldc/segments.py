@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from ....data.offsets import uncrossed
 from ....doc.blank import blank_pipeline
-from ....doc.text.sentences import sentence_starts
 
 Offsets = tuple[int, int]
 
@@ -16,6 +15,8 @@ _WORD_OR_PUNCTUATION = re.compile(r"\w+|[^\w\s]+")
 
 class Segmentation:
     def __init__(self, text: str, mentions: Iterable[Offsets], *, spacy_tokens: bool) -> None:
+        from ....doc.text.sentences import sentence_starts
+
         doc = blank_pipeline("en").make_doc(text)
         self._length = len(text)
         self._breaks = {doc[index].idx for index in sentence_starts(doc)}
