@@ -45,11 +45,11 @@ class Incident:
     #: Its other keys in the record, such as "date", "roles" and "evidence".
     values: dict[str, Any] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def type(self) -> str:
         return self.events[0]["type"]
 
-    @property
+    @cached_property
     def realis(self) -> str | None:
         return realis_of(self.events[0])
 
@@ -87,14 +87,14 @@ class Article:
 
     def words_in(self, start: int, end: int) -> range:
         """The words that those characters touch. For characters inside a mark, it is the word before."""
-        stop = max(bisect_left(self.starts, end), 1)
-        return range(min(bisect_right(self.ends, start), stop - 1), stop)
+        stop = bisect_left(self.starts, end) or 1
+        return range(bisect_right(self.ends, start, 0, stop - 1), stop)
 
     def offsets(self, words: range) -> Offsets:
         return self.starts[words[0]], self.ends[words[-1]]
 
     def sentence_at(self, character: int) -> int:
-        return max(bisect_right(self._sentence_starts, character) - 1, 0)
+        return bisect_right(self._sentence_starts, character)
 
     def sentence_of(self, event: Mapping[str, Any]) -> int:
         return self.sentence_at(event["trigger"]["start"])
@@ -104,11 +104,12 @@ class Article:
 
     @cached_property
     def _sentence_starts(self) -> list[int]:
-        return [self.starts[words[0]] for words in self.sentences]
+        """Those of all but the first."""
+        return [self.starts[words[0]] for words in self.sentences[1:]]
 
     @cached_property
     def lower(self) -> list[str]:
-        return [word.lower() for word in self.words]
+        return list(map(str.lower, self.words))
 
     @cached_property
     def lead(self) -> int:

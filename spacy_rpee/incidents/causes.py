@@ -29,6 +29,7 @@ def is_disaster(event_type: str) -> bool:
     return "disaster" in _parts(event_type)
 
 
+@cache
 def is_harm(event_type: str) -> bool:
     return not _HARMS.isdisjoint(_parts(event_type))
 
@@ -40,6 +41,7 @@ class Causes(Kind):
     def __init__(self, labelled: Mapping[str, Collection[str]]) -> None:
         """`labelled` has the types that caused each type in training. Others are known by their names."""
         self._labelled = labelled
+        self._causes = set[str]().union(*labelled.values())
 
     def _may_cause(self, cause: Incident, effect: Incident) -> bool:
         if cause is effect or (effect.realis == ACTUAL and cause.realis not in (ACTUAL, None)):
@@ -71,11 +73,10 @@ class Causes(Kind):
     def _candidates(self, article: Article) -> Iterator[tuple[Incident, dict[Incident, list[Pair]]]]:
         """Each effect with its possible causes, and the pairs of their mentions that stand near."""
         incidents = {incident.id: incident for incident in article.incidents}
-        labelled = {cause for causes in self._labelled.values() for cause in causes}
         possible = [
             mention
             for mention in mentions_of(article).values()
-            if mention.event["type"] in labelled or _CAUSES & _parts(mention.event["type"])
+            if mention.event["type"] in self._causes or _CAUSES & _parts(mention.event["type"])
         ]
         for effect in article.incidents:
             if is_harm(effect.type) or self._labelled.get(effect.type):

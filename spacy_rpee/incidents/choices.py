@@ -1,5 +1,6 @@
 """Every judgement about incidents is a choice of one option, or of none."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -35,13 +36,14 @@ class Judged(NamedTuple):
 
     def best(self) -> tuple[Option | None, float]:
         """The likeliest option of the likeliest value, and that value's probability."""
-        options, pooled = self.choice.options, defaultdict[Hashable, float](float)
+        if not (options := self.choice.options):
+            return None, 0.0
+        pooled: dict[Hashable, float] = defaultdict(float)
         for option, probability in zip(options, self.probabilities, strict=True):
             pooled[option.value] += probability
-        if not options:
-            return None, 0.0
-        index = max(range(len(options)), key=lambda i: (pooled[options[i].value], self.probabilities[i]))
-        return options[index], pooled[options[index].value]
+        ranks = [(pooled[one.value], own) for one, own in zip(options, self.probabilities, strict=True)]
+        best = max(ranks)
+        return options[ranks.index(best)], best[0]
 
 
 class Kind:
@@ -91,5 +93,6 @@ class Kind:
 
 def step(number: float, edges: Sequence[float] = (0, 1, 2, 3, 5, 8, 13, 21)) -> str:
     """A number in coarse steps, for a feature: the greatest edge that its size reaches, with its sign."""
-    edge = next((edge for edge in reversed(edges) if abs(number) >= edge), 0)
+    reached = bisect_right(edges, abs(number))
+    edge = edges[reached - 1] if reached else 0
     return f"-{edge}" if number < 0 else str(edge)

@@ -17,7 +17,12 @@ class MainIncident(Kind):
 
     def choices(self, article: Article) -> Iterator[Choice]:
         if article.incidents:
-            options = [_option(article, incident) for incident in article.incidents[:_INCIDENTS_READ]]
+            opening = frozenset(
+                word[:5] for word in article.lower[: min(article.sentences[article.lead].stop, 80)]
+            )
+            options = [
+                _option(article, incident, opening) for incident in article.incidents[:_INCIDENTS_READ]
+            ]
             size = step(len(article.sentences) - article.lead, (1, 2, 4, 12, 24))
             yield Choice(None, options, [f"headline={article.lead > 0}", f"sentences={size}"])
 
@@ -49,7 +54,7 @@ class MainIncident(Kind):
                     break
 
 
-def _option(article: Article, incident: Incident) -> Option:
+def _option(article: Article, incident: Incident, opening: frozenset[str]) -> Option:
     mentions = mentions_in(article, incident)[:_MENTIONS_READ]
     first = mentions[0]
     places = sorted({mention.position for mention in mentions} & {"headline", "lead", "1"})
@@ -59,7 +64,6 @@ def _option(article: Article, incident: Incident) -> Option:
     is_early = any(
         article.sentence_of(one.events[0]) <= article.lead for one in (incident, *incident.effects[:2])
     )
-    words = frozenset(word[:5] for word in article.lower[: article.sentences[article.lead].stop][:80])
     features = [
         f"type={incident.type}",
         f"realis={incident.realis}",
@@ -69,10 +73,10 @@ def _option(article: Article, incident: Incident) -> Option:
         f"mentions={step(len(incident.events))}",
         f"in the body={in_body.position}",
         f"word {step(article.words_in(*in_body.spans[0]).start - sentence.start, (0, 4, 8, 14, 22))}",
-        f"arguments in the opening={share(in_body.arguments.stems, words)}",
+        f"arguments in the opening={share(in_body.arguments.stems, opening)}",
         f"has a cause={incident.cause is not None}",
         *(f"effect in {mentions_in(article, one)[0].position}" for one in incident.effects[:2]),
-        *(f"has {role}" for role in in_body.roles),
+        *(f"has {role}" for role in in_body.fillers),
         *in_body.traits,
         *["early"] * is_early,
     ]

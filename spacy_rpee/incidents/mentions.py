@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
+from ..attributes import realis_of
 from ..data.records import EventRecord, offsets
-from .article import Article, Incident, Offsets, once_per_article
+from .article import Article, Incident, once_per_article
 from .choices import step
 from .places.namesakes import places_of
 
@@ -21,6 +23,8 @@ def _set_of(words: str) -> frozenset[str]:
 _REACH = 40  # words on either side of a trigger, since a sentence may be endless
 _MAX_ARGUMENTS = 12
 _STEM = 5
+_START = attrgetter("start")
+_SHARES = [step(percent, (0, 1, 15, 30, 50, 100)) for percent in range(101)]
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _NUMBER_WORDS = _set_of(
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -60,39 +64,87 @@ class Words(NamedTuple):
     numbers: frozenset[str]
 
 
-@dataclass(eq=False)
 class Mention:
-    event: EventRecord
-    sentence: int
-    paragraph: int
-    #: "headline", "lead", or the step of its sentence after the lead.
-    position: str
-    trigger: str
-    roles: dict[str, Words]
-    arguments: Words
-    context: Words
-    years: frozenset[str]
-    #: The years and weekdays in its own arguments.
-    times: tuple[frozenset[str], frozenset[str]]
-    #: The latitude and longitude of the towns that open each role's arguments, or stand in a Place.
-    towns: dict[str, list[tuple[float, float]]]
-    #: Whether its sentence opens as with "In a separate attack".
-    is_set_apart: bool
-    #: Features of the mention by itself.
-    traits: list[str]
-    spans: tuple[Offsets, Offsets]
+    """What only a pair of mentions needs is worked out when it is asked for."""
+
+    def __init__(self, article: Article, event: EventRecord, paragraphs: list[int]) -> None:
+        self._article, self.event = article, event
+        trigger, self.sentence = article.words_in(*offsets(event["trigger"])), article.sentence_of(event)
+        whole, after_lead = article.sentences[self.sentence], self.sentence - article.lead
+        self._near = range(max(whole.start, trigger.start - _REACH), min(whole.stop, trigger.start + _REACH))
+        self._trigger = trigger
+        self.paragraph = paragraphs[self.sentence]
+        #: "headline", "lead", or the step of its sentence after the lead.
+        self.position = (
+            "headline" if after_lead < 0 else step(after_lead, (1, 2, 4, 8)) if after_lead else "lead"
+        )
+        self.trigger = " ".join(article.lower[trigger.start : trigger.stop][:3])
+        self.spans = offsets(event["trigger"]), article.offsets(self._near)
+        #: Mentions that differ in this are never one incident.
+        self.sort = event["type"], realis_of(event)
+        #: The indices of each role's words.
+        self.fillers: dict[str, list[int]] = defaultdict(list)
+        for argument in event["arguments"][:_MAX_ARGUMENTS]:
+            self.fillers[argument["role"]] += article.words_in(*offsets(argument))[:_REACH]
+            if "start" in (value := argument.get("value", {})):
+                self.fillers[argument["role"]] += article.words_in(value["start"], value["end"])
+        self._in_arguments = [index for own in self.fillers.values() for index in own]
+        self.arguments = _words(article, self._in_arguments)
+        near = article.lower[self._near.start : self._near.stop]
+        self.years = frozenset(filter(_YEAR.fullmatch, filter(str.isdigit, near)))
+        #: Features of the mention by itself.
+        self.traits = [
+            *_traits(article, trigger, self._near, self.years),
+            f"roles={min(len(self.fillers), 3)}",
+        ]
+
+    @cached_property
+    def roles(self) -> dict[str, Words]:
+        return {role: _words(self._article, own) for role, own in self.fillers.items()}
+
+    @cached_property
+    def context(self) -> Words:
+        return _words(self._article, self._near)
+
+    @cached_property
+    def times(self) -> tuple[frozenset[str], frozenset[str]]:
+        """The years and weekdays in its own arguments."""
+        stated = map(self._article.lower.__getitem__, self._in_arguments)
+        return _stated_years(self._article, self._in_arguments), _WEEKDAYS.intersection(stated)
+
+    @cached_property
+    def towns(self) -> dict[str, list[tuple[float, float]]]:
+        """The latitude and longitude of the towns that open each role's arguments, or stand in a Place."""
+        places, towns = places_of(self._article), defaultdict(list)
+        for argument in self.event["arguments"][:_MAX_ARGUMENTS]:
+            end = argument["end"] if argument["role"].lower() == "place" else argument["start"] + 1
+            first, stop = (bisect_left(places, at, key=_START) for at in (argument["start"], end))
+            for named in places[first:stop][:_MAX_ARGUMENTS]:
+                if named.place and named.place.level == "town":
+                    towns[argument["role"]].append((named.place.latitude, named.place.longitude))
+        return towns
+
+    @cached_property
+    def is_set_apart(self) -> bool:
+        """Whether its sentence opens as with "In a separate attack"."""
+        first = self._article.sentences[self.sentence].start
+        opening = " ".join(self._article.lower[first : min(first + 4, self._trigger.start)])
+        return self._article.lang == "en" and bool(_APART.match(opening))
 
 
-def _words(article: Article, indices: list[int] | range) -> Words:
-    is_english, stems, names, numbers = article.lang == "en", set(), set(), set()
+def _words(article: Article, indices: Iterable[int]) -> Words:
+    stems, names, numbers = [], [], []
+    lower, written, common = article.lower, article.words, _common_words(article)
+    number_words, function_words = (_NUMBER_WORDS, _FUNCTION_WORDS) if article.lang == "en" else ((), ())
     for index in indices:
-        word = article.lower[index]
-        if word[0].isdigit() or (is_english and word in _NUMBER_WORDS):
-            numbers.add(word)
-        elif word[0].isalpha() and not (is_english and word in _FUNCTION_WORDS):
-            stems.add(word[:_STEM])
-            if article.words[index][0].isupper() and word not in _common_words(article):
-                names.add(word[:_STEM])
+        if (word := lower[index]) in function_words:
+            continue
+        if word in number_words or word[0].isdigit():
+            numbers.append(word)
+        elif word[0].isalpha():
+            stems.append(word[:_STEM])
+            if word not in common and written[index][0].isupper():
+                names.append(word[:_STEM])
     return Words(frozenset(stems), frozenset(names), frozenset(numbers))
 
 
@@ -100,49 +152,6 @@ def _words(article: Article, indices: list[int] | range) -> Words:
 def _common_words(article: Article) -> set[str]:
     """A word that is also written small is no name, though it opens a sentence or stands in a headline."""
     return set(article.words)
-
-
-def _mention(article: Article, event: EventRecord, paragraphs: list[int]) -> Mention:
-    trigger, sentence = article.words_in(*offsets(event["trigger"])), article.sentence_of(event)
-    whole = article.sentences[sentence]
-    near = range(max(whole.start, trigger.start - _REACH), min(whole.stop, trigger.start + _REACH))
-    fillers: dict[str, list[int]] = defaultdict(list)
-    for argument in event["arguments"][:_MAX_ARGUMENTS]:
-        fillers[argument["role"]] += article.words_in(*offsets(argument))[:_REACH]
-        if "start" in (value := argument.get("value", {})):
-            fillers[argument["role"]] += article.words_in(value["start"], value["end"])
-    context, after_lead = _words(article, near), sentence - article.lead
-    years = frozenset(filter(_YEAR.fullmatch, context.numbers))
-    indices = [index for own in fillers.values() for index in own]
-    stated = frozenset(article.lower[index] for index in indices)
-    opening = " ".join(article.lower[whole.start : min(whole.start + 4, trigger.start)])
-    return Mention(
-        event=event,
-        sentence=sentence,
-        paragraph=paragraphs[sentence],
-        position="headline" if after_lead < 0 else step(after_lead, (1, 2, 4, 8)) if after_lead else "lead",
-        trigger=" ".join(article.lower[trigger.start : trigger.stop][:3]),
-        roles={role: _words(article, own) for role, own in fillers.items()},
-        arguments=_words(article, indices),
-        context=context,
-        years=years,
-        times=(_stated_years(article, indices), stated & _WEEKDAYS),
-        towns=_towns(article, event),
-        is_set_apart=article.lang == "en" and bool(_APART.match(opening)),
-        traits=[*_traits(article, trigger, near, years), f"roles={min(len(fillers), 3)}"],
-        spans=(offsets(event["trigger"]), article.offsets(near)),
-    )
-
-
-def _towns(article: Article, event: EventRecord) -> dict[str, list[tuple[float, float]]]:
-    places, towns = places_of(article), defaultdict(list)
-    for argument in event["arguments"][:_MAX_ARGUMENTS]:
-        end = argument["end"] if argument["role"].lower() == "place" else argument["start"] + 1
-        first, stop = (bisect_left(places, at, key=lambda one: one.start) for at in (argument["start"], end))
-        for named in places[first:stop][:_MAX_ARGUMENTS]:
-            if named.place and named.place.level == "town":
-                towns[argument["role"]].append((named.place.latitude, named.place.longitude))
-    return towns
 
 
 def _stated_years(article: Article, indices: list[int]) -> frozenset[str]:
@@ -173,7 +182,7 @@ def mentions_of(article: Article) -> dict[int, Mention]:
     starts = (words.start for words in article.sentences[1:])
     breaks = ("\n" in article.text[article.ends[start - 1] : article.starts[start]] for start in starts)
     paragraphs = list(accumulate(breaks, initial=0))
-    return {id(event): _mention(article, event, paragraphs) for event in article.events}
+    return {id(event): Mention(article, event, paragraphs) for event in article.events}
 
 
 def mentions_in(article: Article, incident: Incident) -> list[Mention]:
@@ -196,4 +205,4 @@ def agreement(first: frozenset[str], second: frozenset[str]) -> str:
 
 def share(part: frozenset[str], whole: frozenset[str]) -> str:
     """How much of the part the whole has, in steps."""
-    return step(100 * len(part & whole) / len(part), (0, 1, 15, 30, 50, 100)) if part else "-"
+    return _SHARES[100 * len(part & whole) // len(part)] if part else "-"

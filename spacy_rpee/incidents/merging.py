@@ -7,9 +7,7 @@ from itertools import product, starmap
 from math import dist, inf
 from statistics import fmean
 
-from ..attributes import realis_of
 from ..constants import MAX_EARLIER_MENTIONS, MAX_MERGING_SENTENCES
-from ..data.records import EventRecord
 from .article import Article
 from .causes import is_disaster, is_harm
 from .choices import Choice, Judged, Kind, Option, step
@@ -20,11 +18,6 @@ _TOWNS_APART = 0.5  # degrees, so that a suburb is not another place than its ci
 _TOLL_RISES = re.compile(
     r"(death )?toll\b[^.]{0,80}\b(rose|ris(en|es)|climb(ed|s)|increase[ds]|reache[ds]|grew)\b", re.I
 )
-
-
-def _sort(event: EventRecord) -> tuple[str, str | None]:
-    """Mentions that differ in this are never one incident."""
-    return event["type"], realis_of(event)
 
 
 class Merging(Kind):
@@ -41,14 +34,14 @@ class Merging(Kind):
         seen: dict[tuple, list[Mention]] = defaultdict(list)
         size = f"sentences={step(len(article.sentences) - article.lead, (0, 5, 12))}"
         for later in mentions_of(article).values():
-            own = seen[_sort(later.event)]
+            own = seen[later.sort]
             for between, earlier in enumerate(reversed(own[-MAX_EARLIER_MENTIONS:])):
                 if later.sentence - earlier.sentence > MAX_MERGING_SENTENCES:
                     break
-                same = Option(True, [size, *_features(earlier, later, between)], earlier.spans)
-                yield Choice(
-                    (earlier, later), [] if _are_apart(earlier, later) else [same], spans=later.spans
-                )
+                options = []
+                if not _are_apart(earlier, later):
+                    options = [Option(True, [size, *_features(earlier, later, between)], earlier.spans)]
+                yield Choice((earlier, later), options, (), later.spans)
             own.append(later)
 
     def right(self, choice: Choice, gold: Gold) -> Collection[Hashable] | None:
@@ -92,7 +85,7 @@ class Merging(Kind):
 
     def follow(self, article: Article, gold: Gold) -> None:
         """Merge as the gold does."""
-        _group(article, [(gold.cluster_of(event), *_sort(event)) for event in article.events])
+        _group(article, [(gold.cluster_of(one.event), one.sort) for one in mentions_of(article).values()])
 
 
 def _with_rising_tolls(article: Article, judged: Sequence[Judged]) -> Iterator[Judged]:
@@ -117,12 +110,12 @@ def _group(article: Article, keys: Sequence[Hashable]) -> None:
 
 def _are_apart(earlier: Mention, later: Mention) -> bool:
     kind, (years, weekdays) = later.event["type"], map(agreement, earlier.times, later.times)
-    is_elsewhere = any(
+    is_elsewhere = (earlier.towns and later.towns) and any(
         min(starmap(dist, product(earlier.towns[role], later.towns[role]))) > _TOWNS_APART
         for role in earlier.towns.keys() & later.towns.keys()
     )
     # The victims of one attack may die on different days, and one storm strikes many towns.
-    return (
+    return bool(
         years == "differ"
         or (weekdays == "differ" and not (is_harm(kind) or is_disaster(kind)))
         or (is_elsewhere and not is_disaster(kind))
@@ -135,12 +128,11 @@ def _compared(earlier: Mention, later: Mention, role: str) -> str:
     return agreement(first.stems | first.numbers, second.stems | second.numbers)
 
 
-def _features(earlier: Mention, later: Mention, between: int) -> Iterator[str]:
-    kind, realis = _sort(later.event)
+def _features(earlier: Mention, later: Mention, between: int) -> list[str]:
+    kind, realis = later.sort
     distance = step(later.sentence - earlier.sentence, (0, 1, 2, 3, 5, 9, 16))
     is_same_word = earlier.trigger[:4] == later.trigger[:4]
-    is_plural = [one.trigger.endswith("s") for one in (earlier, later)]
-    yield from (
+    features = [
         f"type={kind}",
         f"realis={realis}",
         f"type={kind} realis={realis}",
@@ -152,32 +144,38 @@ def _features(earlier: Mention, later: Mention, between: int) -> Iterator[str]:
         f"earlier position={earlier.position}",
         f"same word={is_same_word} {earlier.trigger == later.trigger}",
         f"type={kind} same word={is_same_word}",
-        f"plural={is_plural}",
+        f"plural=[{earlier.trigger.endswith('s')}, {later.trigger.endswith('s')}]",
         f"years={agreement(earlier.years, later.years)}",
-    )
-    yield from (f"word={one.trigger} same={is_same_word}" for one in (earlier, later))
+        f"word={earlier.trigger} same={is_same_word}",
+        f"word={later.trigger} same={is_same_word}",
+    ]
     if not is_same_word:
-        yield f"words={sorted([earlier.trigger[:4], later.trigger[:4]])}"
-    yield from (f"earlier {trait}" for trait in earlier.traits)
-    yield from (f"later {trait}" for trait in later.traits)
+        features.append(f"words={sorted([earlier.trigger[:4], later.trigger[:4]])}")
+    features += map("earlier ".__add__, earlier.traits)
+    features += map("later ".__add__, later.traits)
     for role in earlier.roles | later.roles:
         if role not in earlier.roles or role not in later.roles:
-            yield f"{role} only later={role in later.roles}"
+            features.append(f"{role} only later={role in later.roles}")
             continue
         first, second = earlier.roles[role], later.roles[role]
         words = _compared(earlier, later, role)
         if first.names - later.context.names and second.names - earlier.context.names:
-            yield from ("new names", f"{role} new names", f"new names same word={is_same_word}")
-        yield from (f"role {words}", f"{role} {words}", f"{kind} {role} {words}")
+            features += "new names", f"{role} new names", f"new names same word={is_same_word}"
+        features += f"role {words}", f"{role} {words}", f"{kind} {role} {words}"
         for what, one, other in (
             ("names", first.names, second.names),
             ("numbers", first.numbers, second.numbers),
         ):
             if one and other:
-                yield from (f"role {what} {agreement(one, other)}", f"{role} {what} {agreement(one, other)}")
+                found = agreement(one, other)
+                features += f"role {what} {found}", f"{role} {what} {found}"
     for index, what in enumerate(("stems", "names", "numbers")):
-        yield f"argument {what} {agreement(earlier.arguments[index], later.arguments[index])}"
+        features.append(f"argument {what} {agreement(earlier.arguments[index], later.arguments[index])}")
         if earlier.sentence != later.sentence:
-            yield f"later's {what} in earlier {share(later.arguments[index], earlier.context[index])}"
-            yield f"earlier's {what} in later {share(earlier.arguments[index], later.context[index])}"
-            yield f"context {what} {share(*sorted([earlier.context[index], later.context[index]], key=len))}"
+            one, other = earlier.context[index], later.context[index]
+            features += (
+                f"later's {what} in earlier {share(later.arguments[index], one)}",
+                f"earlier's {what} in later {share(earlier.arguments[index], other)}",
+                f"context {what} {share(one, other) if len(one) <= len(other) else share(other, one)}",
+            )
+    return features

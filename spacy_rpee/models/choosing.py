@@ -46,39 +46,53 @@ def has_right_option(asked: Iterable[Asked]) -> bool:
     return any(any(one.right_options) for one in asked)
 
 
-def _hashes(features: Iterable[str]) -> list[int]:
-    return [crc32(feature.encode()) for feature in features]
+def _hashes(features: Iterable[str]) -> Iterator[int]:
+    return map(crc32, map(str.encode, features))
 
 
 def _options_of(asked: Sequence[Asked], chooser: Chooser) -> tuple[Options, list[tuple[Article, Offsets]]]:
     """With the span of each vector but the first."""
     features: list[int] = []
     starts, spans = [], []
-    vectors = [numpy.zeros(asked[0].states.shape[1], "float32")]
     known: dict[tuple[Article, Offsets], int] = {}
 
-    def indices(one: Asked, own: Sequence[Offsets]) -> list[int]:
-        for span in own:
-            if (one.article, span) not in known:
-                known[one.article, span] = len(vectors)
-                words = one.article.words_in(*span)
-                vectors.append(one.states[words.start : words.stop].sum(0, "float32") / len(words))
-        return [known[one.article, span] for span in own] + [0] * (SPANS - len(own))
+    def indices(article: Article, own: Sequence[Offsets]) -> list[int]:
+        return [known.setdefault((article, span), len(known) + 1) for span in own] + [0] * (SPANS - len(own))
 
-    for one in asked:
-        shared, subject = _hashes(one.choice.features), indices(one, one.choice.spans)
+    for choice, article, _, _ in asked:
+        shared, subject = list(_hashes(choice.features)), indices(article, choice.spans)
         starts.append(len(features))
-        features += [_NONE, *(feature ^ _NONE for feature in shared)]
-        spans.append(subject + [0] * SPANS)
-        for option in one.choice.options:
+        features += [_NONE, *map(_NONE.__xor__, shared)]
+        spans += subject + [0] * SPANS
+        for option in choice.options:
             starts.append(len(features))
-            features += shared + _hashes(option.features)
-            spans.append(subject + indices(one, option.spans))
+            features += shared
+            features += _hashes(option.features)
+            spans += subject + indices(article, option.spans)
     sizes = numpy.array([len(one.choice.options) + 1 for one in asked])
-    grid = numpy.arange(sizes.max()) < sizes[:, None]
-    arrays = (features, starts, numpy.array(vectors, "float16"), spans, grid)
+    tensors = (
+        _integers(features),
+        _integers(starts),
+        _vectors(known, {one.article: one.states for one in asked}),
+        _integers(spans).view(-1, 2 * SPANS),
+        torch.from_numpy(numpy.arange(sizes.max()) < sizes[:, None]),
+    )
     device = chooser.weights.device
-    return Options(*(torch.from_numpy(numpy.asarray(array)).to(device) for array in arrays)), list(known)
+    return Options(*(tensor.to(device) for tensor in tensors)), list(known)
+
+
+def _integers(numbers: list[int]) -> Tensor:
+    return torch.from_numpy(numpy.fromiter(numbers, "int64", len(numbers)))
+
+
+def _vectors(spans: Collection[tuple[Article, Offsets]], states: Mapping[Article, WordStates]) -> Tensor:
+    """Zeros, and then the mean state of each span's words."""
+    vectors = numpy.zeros((len(spans) + 1, next(iter(states.values())).shape[1]), "float32")
+    for vector, (article, span) in zip(vectors[1:], spans, strict=True):
+        words = article.words_in(*span)
+        own = states[article][words.start : words.stop]
+        vector[:] = own if len(words) == 1 else own.sum(0, "float32") / len(words)
+    return torch.from_numpy(vectors).half()
 
 
 def _targets(asked: Sequence[Asked], grid: Tensor) -> Tensor:
@@ -94,15 +108,18 @@ def _parts(asked: Sequence[Asked], size: int) -> Iterator[Sequence[Asked]]:
     return (asked[start : start + size] for start in range(0, len(asked), size))
 
 
-@torch.no_grad()
+@torch.inference_mode()
 def judge(chooser: Chooser, asked: Sequence[Asked]) -> list[Judged]:
+    """A choice without options needs no network."""
     if chooser.training:
         chooser.eval()
-    return [
-        Judged(one.choice, row[1 : len(one.choice.options) + 1])
-        for part in _parts(asked, _CHOICES_AT_ONCE)
-        for one, row in zip(part, chooser(_options_of(part, chooser)[0]).exp().tolist(), strict=True)
-    ]
+    rows = (
+        row
+        for part in _parts([one for one in asked if one.choice.options], _CHOICES_AT_ONCE)
+        for row in chooser(_options_of(part, chooser)[0]).exp().tolist()
+    )
+    choices = (one.choice for one in asked)
+    return [Judged(one, next(rows)[1 : len(one.options) + 1] if one.options else []) for one in choices]
 
 
 def learn(chooser: Chooser, asked: Sequence[Asked], d_states: Mapping[Article, Tensor], *, per: int) -> float:

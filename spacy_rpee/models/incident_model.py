@@ -1,6 +1,7 @@
 """A chooser for each kind of choice as one Thinc model, and taking articles through the kinds in turn."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
@@ -9,7 +10,7 @@ from thinc.api import Model
 from torch import nn
 
 from ..incidents.article import Article
-from ..incidents.choices import Choice, Judged, Kind
+from ..incidents.choices import Choice, Judged, Kind, Option
 from ..incidents.gold import Gold
 from ..incidents.merging import Merging
 from ..nn.chooser import Chooser
@@ -17,6 +18,8 @@ from .choosing import Asked, WordStates, judge
 from .encoder_model import Encoding
 from .head_models import check_encoder, check_sizes
 from .shim import ModuleShim, load_weights, pack
+
+_CHOICES_LEFT_AS_MADE = 2_000
 
 
 class Reading(NamedTuple):
@@ -104,12 +107,15 @@ def rounds(
 
 def _ask(kind: Kind, readings: Sequence[Reading]) -> list[list[Asked]]:
     known: dict[str, str] = {}
+    made = count()
 
     def compact(choice: Choice) -> Choice:
         """One copy of each feature, or those of a corpus or a book would fill the memory."""
+        if next(made) < _CHOICES_LEFT_AS_MADE:
+            return choice
         options = [
-            option._replace(features=tuple(map(known.setdefault, option.features, option.features)))
-            for option in choice.options
+            Option(value, tuple(map(known.setdefault, features, features)), *rest)
+            for value, features, *rest in choice.options
         ]
         return choice._replace(options=options)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cosine_similarity, embedding_bag, layer_norm
+from torch.nn.functional import cosine_similarity, embedding, embedding_bag, layer_norm
 
 SPANS = 2  # of a choice, and as many again of each option
 _IMPOSSIBLE = -1e4
@@ -34,10 +34,14 @@ class Chooser(nn.Module):
 
     def forward(self, options: Options) -> Tensor:
         """Returns log probabilities in the shape of the grid."""
-        kept = self.dropout(torch.ones_like(options.features, dtype=self.weights.dtype))
+        kept = None
+        if self.training:
+            kept = self.dropout(torch.ones_like(options.features, dtype=self.weights.dtype))
 
         def summed(table: Tensor) -> Tensor:
-            rows = options.features % len(table)
+            rows = options.features % table.shape[0]
+            # For a parameter, `embedding_bag` prepares a backward pass even if there can be none.
+            table = table if torch.is_grad_enabled() else table.detach()
             return embedding_bag(rows, table, options.feature_starts, mode="sum", per_sample_weights=kept)
 
         hidden = summed(self.embeddings)
@@ -51,7 +55,7 @@ class Chooser(nn.Module):
         vectors = layer_norm(options.vectors.float(), options.vectors.shape[1:])
         # A small scale keeps the many weights of the projection from outrunning those of the features.
         projected = self.dropout(self.projection(vectors * vectors.shape[1] ** -0.25))
-        asked, offered = projected[options.spans].chunk(2, dim=1)
+        asked, offered = embedding(options.spans, projected).chunk(2, dim=1)
         likeness = cosine_similarity(asked, offered, dim=2)
         parts = torch.cat([asked, offered, asked * offered], dim=2).flatten(1)
         read = self.spans(torch.cat([parts, likeness], dim=1))

@@ -142,7 +142,7 @@ class IncidentLinker(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc
         states = _states_by_doc(docs, self.model.predict(docs)) if docs else []
         articles = [article_in(doc) if storage.stored_events(doc) else None for doc in docs]
         readings = [Reading(one, own) for one, own in zip(articles, states, strict=True) if one]
-        for _ in self.rounds(readings):
+        for _ in self.rounds(readings) if readings else ():
             pass
         return articles
 

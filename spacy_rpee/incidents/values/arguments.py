@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from ...data.records import offsets
 from ..article import Article
@@ -18,9 +19,16 @@ _MONEY_ROLE = re.compile("money|price|amount|cost|payment|fine", re.IGNORECASE)
 _UNCOUNTED_ROLE = re.compile("magnitude|level|change|sentence|duration|age$", re.IGNORECASE)
 
 
+@cache
+def _sort_of(role: str) -> Literal["time", "money", "measure", "other"]:
+    """Schemas call a time Time, Time-Within, date or when."""
+    if _TIME_ROLE.search(role):
+        return "time"
+    return "money" if _MONEY_ROLE.search(role) else "measure" if _UNCOUNTED_ROLE.match(role) else "other"
+
+
 def is_time(argument: Mapping[str, Any]) -> bool:
-    """Schemas call it Time, Time-Within, date or when."""
-    return bool(_TIME_ROLE.search(argument["role"]))
+    return _sort_of(argument["role"]) == "time"
 
 
 def drop_some_values(article: Article, random: Random) -> None:
@@ -45,14 +53,13 @@ class ArgumentValues(Kind):
         article.published = timeline.published
         for event in article.events:
             for argument in event["arguments"]:
-                start, end, role = argument["start"], argument["end"], argument["role"]
+                start, end, sort = argument["start"], argument["end"], _sort_of(argument["role"])
                 value: Any
-                if is_time(argument):
+                if sort == "time":
                     value = {"date": timeline.date_of_words(event, start, end)}
                 else:
-                    is_money = bool(_MONEY_ROLE.search(role))
-                    value = purse.sum_in(start, end, is_money=is_money)
-                    if not (is_money or _UNCOUNTED_ROLE.match(role)):
+                    value = purse.sum_in(start, end, is_money=sort == "money")
+                    if sort == "other":
                         count = stated_count(article.text, start, end)
                         if count and count.number != value.get("amount"):
                             value |= {"count": count.number, "bound": count.bound}
