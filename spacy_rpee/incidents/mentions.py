@@ -89,7 +89,7 @@ class Mention:
             if "start" in (value := argument.get("value", {})):
                 self.fillers[argument["role"]] += article.words_in(value["start"], value["end"])
         self._in_arguments = [index for own in self.fillers.values() for index in own]
-        self.arguments = _words(article, self._in_arguments)
+        self.arguments = told_by(article, self._in_arguments)
         near = article.lower[self._near.start : self._near.stop]
         self.years = frozenset(filter(_YEAR.fullmatch, filter(str.isdigit, near)))
         #: Features of the mention by itself.
@@ -100,11 +100,11 @@ class Mention:
 
     @cached_property
     def roles(self) -> dict[str, Words]:
-        return {role: _words(self._article, own) for role, own in self.fillers.items()}
+        return {role: told_by(self._article, own) for role, own in self.fillers.items()}
 
     @cached_property
     def context(self) -> Words:
-        return _words(self._article, self._near)
+        return told_by(self._article, self._near)
 
     @cached_property
     def times(self) -> tuple[frozenset[str], frozenset[str]]:
@@ -132,7 +132,7 @@ class Mention:
         return self._article.lang == "en" and bool(_APART.match(opening))
 
 
-def _words(article: Article, indices: Iterable[int]) -> Words:
+def told_by(article: Article, indices: Iterable[int]) -> Words:
     stems, names, numbers = [], [], []
     lower, written, common = article.lower, article.words, _common_words(article)
     number_words, function_words = (_NUMBER_WORDS, _FUNCTION_WORDS) if article.lang == "en" else ((), ())

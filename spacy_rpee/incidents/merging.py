@@ -1,6 +1,5 @@
 """Which mentions refer to one occurrence. Pairs are judged, and mentions join by their average."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import product, starmap
@@ -13,11 +12,9 @@ from .causes import is_disaster, is_harm
 from .choices import Choice, Judged, Kind, Option, step
 from .gold import Gold
 from .mentions import Mention, agreement, mentions_of, share
+from .rising_tolls import raised_by
 
 _TOWNS_APART = 0.5  # degrees, so that a suburb is not another place than its city
-_TOLL_RISES = re.compile(
-    r"(death )?toll\b[^.]{0,80}\b(rose|ris(en|es)|climb(ed|s)|increase[ds]|reache[ds]|grew)\b", re.I
-)
 
 
 class Merging(Kind):
@@ -89,16 +86,13 @@ class Merging(Kind):
 
 
 def _with_rising_tolls(article: Article, judged: Sequence[Judged]) -> Iterator[Judged]:
-    """A toll that rises is the first one's, though its number and its day differ, unless that is history."""
-    firsts: dict[Mention, Mention] = {}
-    for choice, _ in judged:  # a mention's pairs go from the nearest to the farthest
-        earlier, later = choice.subject
-        is_rising = _TOLL_RISES.match(article.text, later.event["trigger"]["start"])
-        if is_rising and choice.options and earlier.years <= later.years:
-            firsts[later] = earlier
-    for one in judged:
-        earlier, later = one.choice.subject
-        yield one._replace(probabilities=[1.0]) if firsts.get(later) is earlier else one
+    """A toll that rises surely belongs with the deaths that it brings up to date."""
+    before: dict[Mention, list[Mention]] = defaultdict(list)
+    for choice, _ in reversed(judged):  # a mention's pairs go from the nearest to the farthest
+        if choice.options:
+            before[choice.subject[1]].append(choice.subject[0])
+    sure = {(raised_by(article, later, earlier), later) for later, earlier in before.items()}
+    return (Judged(one.choice, [1.0]) if one.choice.subject in sure else one for one in judged)
 
 
 def _group(article: Article, keys: Sequence[Hashable]) -> None:

@@ -178,3 +178,25 @@ def test_a_rising_toll_joins_the_first_deaths_that_are_not_history():
         ("The death toll from the blast rose to 22.", event("Life:Die", "death")),
     )
     assert merged(made, lambda *pair: 0.1) == [[0], [1, 3], [2]]
+
+
+@pytest.mark.parametrize(
+    "toll, wanted",
+    [
+        ("The death toll rose to 8.", 1),
+        ("The death toll rose to 22.", 0),
+        ("The death toll from the school shooting rose to 25.", 1),
+        ("The death toll from the market blast has risen to 25, with 4 hurt.", 0),
+        ("The death toll rose from five to 25.", 1),
+        ("The death toll rose by two.", 0),
+        ("The death toll rose to two.", None),
+    ],
+)
+def test_a_rising_toll_joins_the_attack_that_it_tells_of(toll, wanted):
+    made = article(
+        ("A bomb at a market killed 20 people.", event("Life:Die", "killed", Victim="20 people")),
+        ("Gunmen at a school killed five pupils.", event("Life:Die", "killed", Victim="five pupils")),
+        ("Three children died in the blast.", event("Life:Die", "died", Victim="Three children")),
+        (toll, event("Life:Die", "death")),
+    )
+    assert merged(made, lambda *pair: 0.1)[:3] == [[one, 3] if one == wanted else [one] for one in range(3)]
