@@ -126,6 +126,10 @@ class Article:
             for event in incident.events:
                 event["cluster"] = incident.id
 
+    def forget_work(self) -> None:
+        """What was worked out refers back to the article, so it would else wait for the garbage collector."""
+        self._worked_out.clear()
+
     def with_events(self, events: Iterable[EventRecord]) -> "Article":
         """The same text with copies of those events, and no answers yet."""
         bare = copied(list(events))

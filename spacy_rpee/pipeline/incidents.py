@@ -144,6 +144,8 @@ class IncidentLinker(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc
         readings = [Reading(one, own) for one, own in zip(articles, states, strict=True) if one]
         for _ in self.rounds(readings) if readings else ():
             pass
+        for reading in readings:
+            reading.article.forget_work()
         return articles
 
     def set_annotations(self, docs: Iterable[Doc], scores: Iterable[Article | None]) -> None:

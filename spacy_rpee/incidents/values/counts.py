@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...doc.text.english import word_set
-from .numbers import AMOUNT, NUMBER, number_of, words_before
+from .numbers import AMOUNT, NUMBER, OPENS_NUMBER, number_of, words_before
 
 AT_LEAST, ABOUT, AT_MOST = "at least", "about", "at most"
 
@@ -20,7 +20,9 @@ class Count(NamedTuple):
 
 _MANY = "people|children|residents|refugees|workers|protesters|jobs|homes|cases"  # as in "1.2m people"
 _NUMBER = re.compile(
-    rf"\b(?=[\dabefhnostz])(?:{AMOUNT}(?=\s+(?:{_MANY})\b)|{NUMBER}|both|a\s+pair\s+of)(?!\w)", re.IGNORECASE
+    rf"\b(?=[\dabefhnostz])(?:(?={OPENS_NUMBER})(?:{AMOUNT}(?=\s+(?:{_MANY})\b)|{NUMBER})"
+    r"|both|a\s+pair\s+of)(?!\w)",
+    re.IGNORECASE,
 )
 _BOUND_BEFORE = re.compile(
     r"\b(?:(?P<at_least>at\s+least|(?:no|not)\s+(?:fewer|less)\s+than|more\s+than|upwards?\s+of|in\s+excess\s+of"
@@ -40,10 +42,10 @@ _RISES = re.compile(
 )
 _NO_COUNT_BEFORE = re.compile(
     r"(?:[$£€¥₹₦₽₩#]\s?|\w[-–/:]|\d[.,]|\b(?:no|but|any|every|which|each|several|few|many|flight|number|no\.|ages?d?"
-    rf"|magnitude|category|route|highway|interstate|chapter|article|section|rs\.?|(?:mother|father)\s+of)\s+"
-    rf"|\b{NUMBER}\s*(?:[-–]|to|or)\s*|\bbetween\s+{NUMBER}\s+and\s+)$",
+    r"|magnitude|category|route|highway|interstate|chapter|article|section|between|rs\.?|(?:mother|father)\s+of)\s+)$",
     re.IGNORECASE,
 )
+_IN_RANGE = re.compile(rf"\b(?:{NUMBER}\s*(?:[-–]|to|or)\s*|between\s+{NUMBER}\s+and\s+)$", re.IGNORECASE)
 _NO_COUNT_AFTER = re.compile(
     rf"\s*[%°]|[/:]\d|\s*(?:[-–]|to\b|or\b)\s*{NUMBER}\b(?![- ]year)"
     r"|-(?!(?:member|man|person|strong|plus|odd)\b)\w|[- ](?:third|quarter|fifth|tenth)s?\b"
@@ -57,7 +59,6 @@ _CHANGES_TO = re.compile(
     rf"\b(?:rose|ris|rais|revis|lower|climb|jump|increas|fell|gr[eo]w)\w*\s[\w ]*from\s+{NUMBER}\s+to\s+$",
     re.I,
 )
-_OPENS_RANGE = re.compile(r"\bbetween\s+$", re.IGNORECASE)
 _BEFORE_YEAR = re.compile(r"\b(?:in|since|until|by|the|a|an|of|from|his|her|its|their|early|late)\s+$", re.I)
 _AGE = re.compile(r"[A-Za-z](?:,\s+\d\d?(?:[,.;]|\s+and\b|$)|\s+\(\d\d?\))")
 
@@ -113,8 +114,7 @@ def counts_in(text: str, start: int, end: int) -> Iterator[Count]:
         if (
             not isinstance(number, int)
             or _NO_COUNT_AFTER.match(text, last)
-            or (_NO_COUNT_BEFORE.search(before) and not _CHANGES_TO.search(words_before(text, first, 70)))
-            or _OPENS_RANGE.search(before)
+            or _follows_no_count(text, first)
             or (first > start and words.isdigit() and _is_age(text, first))
             or (re.fullmatch(r"(?:1[89]|20)\d\d", words) and _BEFORE_YEAR.search(before))
         ):
@@ -130,6 +130,14 @@ def counts_in(text: str, start: int, end: int) -> Iterator[Count]:
             if not is_preposition and not is_rise:
                 bound, first = leading.lastgroup, opening
         yield Count(number, bound and bound.replace("_", " "), first, last)
+
+
+def _follows_no_count(text: str, position: int) -> bool:
+    """Whether what leads up to a number makes it a price, a label or one end of a range."""
+    before = words_before(text, position)
+    if not before.rstrip().lower().endswith(("-", "–", "to", "or", "and")) or not _IN_RANGE.search(before):
+        return bool(_NO_COUNT_BEFORE.search(before))
+    return not _CHANGES_TO.search(words_before(text, position, 70))
 
 
 def _is_age(text: str, position: int) -> bool:
@@ -154,7 +162,7 @@ def shape_of(words: str) -> str:
         return "nobody"
     if len(head) == 1 and lower[0] in _ONE_PERSON:
         return "pronoun"
-    if lower[-1] in _GROUPS | _PLURALS or lower[0] in _VAGUE or _PEOPLES.fullmatch(head[-1]):
+    if lower[-1] in _GROUPS or lower[-1] in _PLURALS or lower[0] in _VAGUE or _PEOPLES.fullmatch(head[-1]):
         return "several"
     if head[-1].islower():
         return "several" if _is_plural(head[-1]) else "one"
@@ -278,6 +286,10 @@ def stated_count(text: str, start: int, end: int) -> Count | None:
     """How many a phrase stands for, if it says so with a number."""
     if not _NUMBER.search(text, start, end):
         return None
-    groups = groups_in(text, start, end)
+    return stated_total(text, start, groups_in(text, start, end))
+
+
+def stated_total(text: str, start: int, groups: Sequence[Count]) -> Count | None:
+    """The total of the groups of the phrase that starts there, if any of them has a number."""
     has_number = any(_leading_count(text, max(group.start, start), group.end) for group in groups)
     return total_of(groups) if has_number else None

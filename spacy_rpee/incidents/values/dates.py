@@ -10,8 +10,7 @@ from typing import Literal
 
 from dateutil.parser import parserinfo
 
-from ...doc.text.english import word_set
-from .numbers import NUMBER, number_of, words_before
+from .numbers import NUMBER, OPENS_NUMBER, number_of, words_before
 
 # Whether a phrase that leaves it open points back, forward, or to whichever date is closer.
 Direction = Literal["back", "forward", "nearest"]
@@ -299,10 +298,10 @@ def _patterns() -> tuple[re.Pattern[str], dict[str, re.Pattern[str]]]:
     }
 
 
-# The first three letters of the words that open a form. Trying the forms only there saves most of the time.
-_OPENINGS = {names[0].lower() for names in (*_NAMES.MONTHS, *_NAMES.WEEKDAYS)} | word_set(
-    "las thi nex the tha yes tod ton tom ove ear lat end chr box new hal a an one two thr fou fiv six sev "
-    "eig nin ten ele twe for fif"
+# How the forms open, in small letters. Trying them only there saves most of the time.
+_OPENING = re.compile(
+    rf"\b(?={OPENS_NUMBER}|{_MONTH.lower()}\b|{_WEEKDAY.lower()}|last|this|next|that|yes|to[dnm]|overn|earl|later"
+    r"|end|chr|box|new\s+y|hall|the\s+(?:\d|day|wee|cur)|an?\s+(?:day|wee|for|mon|yea))\w"
 )
 _ROUGHLY = re.compile(
     r"(?:\b(?:about|around|some|nearly|almost|roughly|over|under|than|least|or|to|and)\s+|\d-)$", re.I
@@ -318,8 +317,8 @@ def date_phrases(text: str) -> list[DatePhrase]:
     """All that may name a date, in order. A month alone may be a name ("May"), and a year a number."""
     finder, readers = _patterns()
     names, phrases, reached = list(_FORMS), [], 0
-    for word in re.finditer(r"\b\w{1,3}", text):
-        if not (word[0].lower() in _OPENINGS or word[0][0].isdigit()) or (start := word.start()) < reached:
+    for word in _OPENING.finditer(text.replace("İ", "ı").lower()):  # "İ" alone would grow longer
+        if (start := word.start()) < reached:
             continue
         # Ignoring case also matches "İ" for "i", which is then in none of our tables.
         if not (found := finder.match(text, start)) or re.search("[İı]", found[0]):

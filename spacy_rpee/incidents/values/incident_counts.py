@@ -1,5 +1,6 @@
 """How many people an incident befell, chosen among the article's numbers and the sums of groups."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Collection, Hashable, Iterator, Sequence
 
@@ -16,6 +17,7 @@ from .timeline import timeline_of
 
 _MAX_OTHER_NUMBERS = 8
 _BY_RULE = "chosen by rule"
+_STEMS = re.compile("|".join(f"({counted.stems.replace(' ', '|')})" for counted in COUNTED))
 
 
 class Counts(Kind):
@@ -133,14 +135,8 @@ def _numbers(article: Article) -> tuple[list[Count], list[int]]:
 
 def _topic(words: Sequence[str]) -> Counted | None:
     """What the first of these words that speaks of anything counted speaks of."""
-    return next(filter(None, map(_topic_of_word, words)), None)
-
-
-def _topic_of_word(word: str) -> Counted | None:
-    return next((counted for counted, stems in _STEMS if word.startswith(stems)), None)
-
-
-_STEMS = [(counted, tuple(counted.stems.split())) for counted in COUNTED]
+    found = next(filter(None, map(_STEMS.match, words)), None)
+    return COUNTED[found.lastindex - 1] if found and found.lastindex else None
 
 
 @once_per_article
@@ -179,13 +175,10 @@ def _other_options(
         )
         middle = bisect_left(starts, position)
         nearby |= dict.fromkeys(range(max(first, middle - 20), min(last, middle + 20)))
-    wanted = [
-        index
-        for index in nearby
-        if counted in _topics(article)[index] or article.sentence_at(starts[index]) in sentences
-    ]
-    wanted.sort(key=lambda index: article.sentence_at(starts[index]) not in sentences)
-    for index in wanted[:_MAX_OTHER_NUMBERS]:
+    topics = _topics(article)
+    own = [index for index in nearby if article.sentence_at(starts[index]) in sentences]
+    wanted = dict.fromkeys([*own, *(index for index in nearby if counted in topics[index])])
+    for index in list(wanted)[:_MAX_OTHER_NUMBERS]:
         count = numbers[index]
         if any(tally.total.start <= count.start < tally.total.end for tally in tallies):
             continue
@@ -195,7 +188,7 @@ def _other_options(
             continue
         placement = surroundings.placement(nearest_mention(events, count.start), count.start, count.end)
         before, after = (
-            "same" if topic is counted else "other" if topic else "none" for topic in _topics(article)[index]
+            "same" if topic is counted else "other" if topic else "none" for topic in topics[index]
         )
         cues = cues_of(article, count.start, count.end)
         if "outdated" in cues and tallies:

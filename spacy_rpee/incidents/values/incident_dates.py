@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
 from ...constants import MAX_VALUE_DISTANCE
-from ...data.records import ArgumentRecord, offsets, span_at
+from ...data.records import ArgumentRecord, EventRecord, offsets, span_at
 from ...doc.text.english import word_set
 from ..article import Article, Incident, once_per_article
 from ..choices import Choice, Kind, Option, step
@@ -33,6 +34,7 @@ _CLOCK_OR_SAME_DAY = re.compile(
 )
 _DECADE = re.compile(r"\b([12]\d\d)0['’]?s\b")
 _ONLY_TIME = "agrees with every own time"
+_TIES = ("own time", "cause time", "effect time", "same cause time")
 _DIRECTIONS: tuple[Direction, ...] = ("back", "forward")
 
 
@@ -69,13 +71,10 @@ class Dates(Kind):
             ]
             options += _coarser(options, article.published, context)
             # A decade is no date, but it rules out those of any other.
-            decades = tuple(found for one in _times(incident) for found in _DECADE.findall(one["text"]))
-            yield Choice(
-                incident,
-                [option for option in options if str(option.value).startswith(decades or "")],
-                features,
-                [offsets(trigger)],
-            )
+            times = _times(article)[incident]
+            if decades := tuple(found for one in times for found in _DECADE.findall(one["text"])):
+                options = [option for option in options if str(option.value).startswith(decades)]
+            yield Choice(incident, options, features, [offsets(trigger)])
 
     def right(self, choice: Choice, gold: Gold) -> Collection[Hashable] | None:
         incident = gold.incident_of(choice.subject)
@@ -94,15 +93,31 @@ def _related(incident: Incident) -> Sequence[Incident]:
     return [incident.cause] if incident.cause else incident.effects[:3]
 
 
-def _times(incident: Incident) -> list[ArgumentRecord]:
-    return [one for event in mentions_of(incident) for one in event["arguments"] if is_time(one)]
+@once_per_article
+def _times(article: Article) -> dict[Incident, list[ArgumentRecord]]:
+    """Each incident's time arguments, without those that only compare it with the past."""
+    timeline = timeline_of(article)
+
+    def is_own(event: EventRecord, argument: ArgumentRecord) -> bool:
+        phrases = timeline.within(*offsets(argument))
+        return not phrases or any(timeline.may_date(index, [event]) for index in phrases)
+
+    return {
+        incident: [
+            one
+            for event in mentions_of(incident)
+            for one in event["arguments"]
+            if is_time(one) and is_own(event, one)
+        ]
+        for incident in article.incidents
+    }
 
 
 @once_per_article
 def _stated(article: Article) -> dict[Incident, list[str]]:
     return {
-        incident: [one["value"]["date"] for one in _times(incident) if "date" in one.get("value", {})]
-        for incident in article.incidents
+        incident: [one["value"]["date"] for one in times if "date" in one.get("value", {})]
+        for incident, times in _times(article).items()
     }
 
 
@@ -117,7 +132,7 @@ def _dated_mentions(article: Article) -> tuple[list[int], list[Incident], list[I
 
 
 def _context(article: Article, incident: Incident) -> _Context:
-    stated, times = _stated(article), _times(incident)
+    stated, times = _stated(article), _times(article)[incident]
     own, related = stated[incident], [one for other in _related(incident) for one in stated[other]]
     is_within_day = any(_CLOCK_OR_SAME_DAY.search(one["text"]) for one in times)
     state = "dated" if own else "within a day" if is_within_day else "undated" if times else "none"
@@ -136,21 +151,22 @@ def _context(article: Article, incident: Incident) -> _Context:
 
 def _candidates(article: Article, incident: Incident, context: _Context) -> list[int]:
     """The phrases of its own sentences, its cause's or effects' and the lead, and then the nearest others."""
-    timeline, own = timeline_of(article), mentions_of(incident)
+    timeline, own, times = timeline_of(article), mentions_of(incident), _times(article)
     events = [*own, *(event for other in _related(incident) for event in mentions_of(other))]
-    spans = [offsets(one) for other in (incident, *_related(incident)) for one in _times(other)]
+    spans = [offsets(one) for other in (incident, *_related(incident)) for one in times[other]]
     if article.published is None:
         # The few dates that can then be read are mostly background, so only a stated tie counts.
-        stated = spans[: len(_times(incident))] or spans
+        stated = spans[: len(times[incident])] or spans
         return [index for span in stated for index in timeline.within(*span)][:_MAX_PHRASES]
     spans += map(article.sentence_offsets, dict.fromkeys([*map(article.sentence_of, events), article.lead]))
-    spans += [offsets(one) for _, other in context.neighbours for one in _times(other)[:1]]
-    found = [index for span in spans for index in timeline.within(*span)[:_MAX_PHRASES]]
+    spans += [offsets(one) for _, other in context.neighbours for one in times[other][:1]]
+    found = [index for span in dict.fromkeys(spans) for index in timeline.within(*span)[:_MAX_PHRASES]]
     for event in own[:2]:
         position = event["trigger"]["start"]
         found += timeline.within(position - MAX_VALUE_DISTANCE, position)[-1:]
         found += timeline.within(position, position + MAX_VALUE_DISTANCE)[:1]
-    return [index for index in dict.fromkeys(found) if _described(article)[index]][:_MAX_PHRASES]
+    described = _described(article)
+    return [index for index in dict.fromkeys(found) if described[index]][:_MAX_PHRASES]
 
 
 @once_per_article
@@ -183,14 +199,18 @@ def _described(article: Article) -> list[list[str]]:
 
 @once_per_article
 def _readings(article: Article) -> list[dict[str, str]]:
-    """What each phrase may mean, by the way of reading it."""
+    """What each phrase may mean, with the ways of reading it that give that."""
     timeline, readings = timeline_of(article), []
     for index, phrase in enumerate(timeline.phrases):
         found: dict[str, str | None] = {way: timeline.date(index, way) for way in _DIRECTIONS}
         if phrase.lacks_year and (story := timeline.story_year(index)):
             found[f"story {story[1]}"] = phrase.date_in(story[0])
         day = timeline.first_day(index)
-        readings.append({way: value[:8] + day if day else value for way, value in found.items() if value})
+        ways = defaultdict(list)
+        for way, value in found.items():
+            if value:
+                ways[value[:8] + day if day else value].append(way)
+        readings.append({value: "+".join(own) for value, own in ways.items()})
     return readings
 
 
@@ -198,14 +218,13 @@ def _options(article: Article, incident: Incident, index: int, context: _Context
     own, related, state, neighbours = context
     timeline, surroundings = timeline_of(article), surroundings_of(article)
     phrase, readings = timeline.phrases[index], _readings(article)[index]
-    if not readings:
+    events = mentions_of(incident)
+    if not readings or not timeline.may_date(index, [*events, *mentions_of(incident.cause or incident)]):
         return
-    event = nearest_mention(mentions_of(incident), phrase.start)
+    event = nearest_mention(events, phrase.start)
     holders = surroundings.holders(phrase.start, phrase.end)
     held = {f"{relation(incident, other)} {'time' if is_time(one) else 'role'}" for other, one in holders}
-    tie = next(
-        (f"{one} time" for one in ("own", "cause", "effect", "same cause") if f"{one} time" in held), None
-    )
+    tie = next(filter(held.__contains__, _TIES), None)
     nearest = surroundings.nearest_incident(phrase.start)
     placement = surroundings.placement(event, phrase.start, phrase.end)
     tie = tie or f"{placement[0]} {'taken' if any(one.endswith('time') for one in held) else 'free'}"
@@ -222,9 +241,8 @@ def _options(article: Article, incident: Incident, index: int, context: _Context
     if article.sentence_at(phrase.start) == article.lead:
         is_news = incident.is_main or bool(incident.cause and incident.cause.is_main)
         shared.append(f"in lead, news={is_news} {state}")
-    direction = timeline.direction(event, phrase)
-    for value in dict.fromkeys(readings.values()):
-        ways = "+".join(way for way, reading in readings.items() if reading == value)
+    direction = timeline.direction(incident.realis, phrase)
+    for value, ways in readings.items():
         age = _age(value, article.published)
         features = [
             f"{tie} {state}",
@@ -282,4 +300,4 @@ def _coarser(options: Sequence[Option], published: date | None, context: _Contex
                     f"coarser {length} own={_agreement(value, context.own)} {len(set(context.own)) > 1}",
                     *(f"coarser {feature}" for feature in option.features[:3]),
                 ]
-                yield option._replace(value=value, features=features)
+                yield Option(value, features, option.spans, option.source)

@@ -6,7 +6,7 @@ from datetime import date
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from .numbers import AMOUNT, number_of, words_before
+from .numbers import AMOUNT, OPENS_NUMBER, number_of, words_before
 
 # What news writes and the locale data lacks. A value that is no code is settled by the text's countries.
 _SIGNS = {
@@ -97,7 +97,7 @@ def _currencies() -> _Currencies:
     )
 
 
-_AMOUNT = re.compile(rf"(?<![\d.,])(?:(?=\d)|\b){AMOUNT}", re.IGNORECASE)
+_AMOUNT = re.compile(rf"(?<![\d.,])(?:(?=\d)|\b(?={OPENS_NUMBER})){AMOUNT}", re.IGNORECASE)
 _VAGUE = re.compile(
     r"\b(?:several|few|many|between)\s+$|\d\s*(?:[-–]|to|or)\s*$|\bbetween\s.+\sand\s+$", re.I
 )

@@ -33,7 +33,9 @@ _IN_WORDS = (
     rf"(?:[-\s]{_SCALE}\b(?:\s+(?:and\s+)?{_SMALL}\b)?){{0,4}}\b"
 )
 
-# Both are to be matched in any letter case. Only beside a currency is "5m" a number, and not a length.
+#: How every number starts. Where it is looked for first, most words are passed over at once.
+OPENS_NUMBER = r"\d|t[we]|th[ir]|f[oi]|s[ie]|e[il]|ni|ze|on|half|(?:a|the)[-\s]+(?:half|" + _SCALE + ")"
+# These are to be matched in any letter case. Only beside a currency is "5m" a number, and not a length.
 NUMBER = rf"(?:{_DIGITS}(?:[-\s]?{_SCALE}s?\b){{0,2}}|{_IN_WORDS})"
 AMOUNT = rf"(?:{_DIGITS}(?:[-\s]?(?:{'|'.join(_SCALES)})(?:(?<=\w{{4}})s)?\b){{0,2}}|{_IN_WORDS})"
 

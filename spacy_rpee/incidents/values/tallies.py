@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...data.records import ArgumentRecord, EventRecord, offsets
 from ...doc.text.english import word_set
 from ..article import Article, Incident
-from .counts import Count, groups_in, head_of, shape_of, stated_count, total_of
+from .counts import Count, groups_in, head_of, shape_of, stated_total, total_of
 from .surroundings import mentions_of
 
 
@@ -79,6 +79,7 @@ def counted_for(type_name: str) -> Counted | None:
     return next((counted for counted in COUNTED if words & set(counted.type_words.split())), None)
 
 
+@cache
 def is_counted(role: str, counted: Counted | None) -> bool:
     return counted is not None and role.casefold() in counted.roles.split()
 
@@ -130,8 +131,9 @@ def _tally(article: Article, event: EventRecord, counted: Counted | None) -> Tal
     stated, reached = None, 0
     for argument in _listed(article.text, arguments):
         start, reached = offsets(argument)
-        groups += groups_in(article.text, start, reached)
-        stated = stated or stated_count(article.text, start, reached)
+        own = groups_in(article.text, start, reached)
+        groups += own
+        stated = stated or stated_total(article.text, start, own)
     alone = arguments[0]["text"] if len(arguments) == 1 else ""
     if not groups and alone.istitle() and shape_of(alone) == "unsure":  # "Hicks", or "Soldiers"
         groups, reached = [Count(1, None, *offsets(arguments[0]))], arguments[0]["end"]

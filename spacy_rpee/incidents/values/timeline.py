@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from ...attributes import ACTUAL, OTHER, realis_of
 from ...doc.text.english import word_set
 from ..article import Article, once_per_article
+from .benchmarks import benchmark_clause
 from .dateline import datelines
 from .dates import DatePhrase, Direction, date_phrases, shared_date
 from .numbers import words_before
@@ -60,6 +61,7 @@ class Timeline:
         #: In text order, without the document's own date.
         self.phrases = [phrase for phrase in found if phrase not in own]
         self._starts = [phrase.start for phrase in self.phrases]
+        self._benchmarks = [benchmark_clause(article, phrase) for phrase in self.phrases]
 
     def within(self, start: int, end: int) -> range:
         """The indices of the phrases that touch those characters."""
@@ -68,9 +70,14 @@ class Timeline:
             first -= 1
         return range(first, bisect_left(self._starts, end))
 
-    def direction(self, event: Mapping[str, Any], phrase: DatePhrase) -> Direction:
+    def may_date(self, index: int, events: Iterable[Mapping[str, Any]]) -> bool:
+        """Whether a phrase may be the date of any of those mentions, unlike in "the worst since 2001"."""
+        clause = self._benchmarks[index]
+        return clause is None or any(event["trigger"]["start"] in clause for event in events)
+
+    def direction(self, realis: str | None, phrase: DatePhrase) -> Direction:
         """An event that did not happen may be a plan, or an attempt or allegation. The verbs tell which."""
-        article, realis = self._article, realis_of(event)
+        article = self._article
         if realis == ACTUAL:
             return "back"
         words = article.words_in(phrase.start, phrase.end)
@@ -182,7 +189,7 @@ class Timeline:
 
     def date_of_words(self, event: Mapping[str, Any], start: int, end: int) -> str | None:
         """The day, month or year that holds all of a time argument."""
-        indices = self.within(start, end)
+        indices = [index for index in self.within(start, end) if self.may_date(index, [event])]
         dates = []
         for index in indices:
             phrase = self.phrases[index]
@@ -193,7 +200,7 @@ class Timeline:
                 or _FISCAL.match(self._text, phrase.end)
             ):
                 return None
-            found = self.date(index, self.direction(event, phrase))
+            found = self.date(index, self.direction(realis_of(event), phrase))
             if found and (_DAY_AFTER.match(self._text, phrase.end, end) or self.first_day(index)):
                 found = found[:7] if len(found) == 10 else None
             dates.append(found)

@@ -284,3 +284,37 @@ def test_a_decade_rules_out_the_dates_of_another(time, years):
     )
     *_, moved = Dates().choices(article)
     assert {option.value[:4] for option in moved.options} == years
+
+
+@pytest.mark.parametrize(
+    ("text", "time", "expected"),
+    [
+        ("The attack was the worst since 2001.", "2001", None),
+        ("The attack was the country's deadliest since March 2001.", "since March 2001", None),
+        ("In the most serious incident since mid-2001, an attack hit Kano.", "2001", None),
+        ("It was the worst attack that Kano has seen since the 2001 riots.", "2001", None),
+        ("It is the first time that an attack has hit Kano since May.", "May", None),
+        ("The worst attack since 2001 came on Friday.", "since 2001 came on Friday", "2019-08-02"),
+        ("The worst attack since the war came on Friday.", "Friday", "2019-08-02"),
+        ("It was the worst since 2001, when an attack hit Kano.", "2001", "2001"),
+        ("It was the worst since the 2001 attack.", "2001", "2001"),
+        ("It was the worst since an attack in May 2001.", "May 2001", "2001-05"),
+        ("The attack has gone on since 2001.", "since 2001", "2001"),
+        ("The largest group has kept up its attack since 2001.", "since 2001", "2001"),
+    ],
+)
+def test_a_date_that_only_compares_is_that_of_the_earlier_occurrence(text, time, expected):
+    article = answered(text, mention("attack", type="Conflict:Attack", Time=time))
+    offered = {option.value for choice in Dates().choices(article) for option in choice.options}
+    assert values_of(article) == [expected and {"date": expected}]
+    assert article.incidents[0].values.get("date") == expected
+    assert expected or not offered
+
+
+def test_deaths_that_are_compared_with_the_past_take_the_date_of_their_attack():
+    article = answered(
+        "A bomb exploded on Saturday. Six died, the highest toll since 2001.",
+        mention("exploded", type="Conflict:Attack", Time="Saturday"),
+        mention("died", Time="since 2001"),
+    )
+    assert [one.values.get("date") for one in article.incidents] == ["2019-08-03"] * 2
