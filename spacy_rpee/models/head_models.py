@@ -201,17 +201,18 @@ def _forward(model: Model, query: Query, is_train: bool) -> tuple[Tensor, Callab
     encoding, backprop_encoder = model.layers[0](query.docs, is_train)
     used = {encoding.encoder_id, *([_encoder_of(model).spec["id"]] if head.reads_words else [])}
     check_encoder(head, used)
-    states = States(*(tensor.detach().to(head.device) for tensor in encoding.states))
+    device = head.device  # which walks the module
+    states = States(*(tensor.detach().to(device) for tensor in encoding.states))
     n_plain = len(states.sentences)
     backprop_visible = None
     if query.visible is not None and query.visible.any():
         if encoding.encode_visible is None:
             raise RpeeError("The event encoder needs an encoder in training. Set event_encoder = false.")
         masked, backprop_visible = encoding.encode_visible(query.visible)
-        states = states._replace(sentences=torch.cat([states.sentences, masked.to(head.device)]))
+        states = states._replace(sentences=torch.cat([states.sentences, masked.to(device)]))
     inputs = [states.tokens.requires_grad_(is_train), states.sentences.requires_grad_(is_train)]
     extras: dict[str, Any] = {
-        name: torch.as_tensor(array, device=head.device) for name, array in query.extras.items()
+        name: torch.as_tensor(array, device=device) for name, array in query.extras.items()
     }
     if head.reads_words:
         extras["words"] = _encoder_of(model).module.word_vectors(sentences_in(rows_for(query.docs)))

@@ -1,6 +1,7 @@
 """How a head gets the shared encoder's states: from the doc when predicting, and directly in training."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy
@@ -97,8 +98,20 @@ def _states_on(docs: Sequence[Doc]) -> Encoding:
 
 
 def _joined(parts: list[NDArray]) -> NDArray:
-    # A very long doc comes alone, and a copy of its states would double the peak of memory.
-    return parts[0] if len(parts) == 1 and parts[0].flags.writeable else numpy.concatenate(parts)
+    """Without a copy where it can: that takes time for each head, and doubles a long doc's peak of memory."""
+    whole = parts[0] if len(parts) == 1 else _cut_from(parts)
+    return whole if whole is not None and whole.flags.writeable else numpy.concatenate(parts)
+
+
+def _cut_from(parts: list[NDArray]) -> NDArray | None:
+    """The array that these are all the slices of, in order, as they are while the encoder's batch lasts."""
+    whole = parts[0].base
+    if not isinstance(whole, numpy.ndarray) or whole.shape != (sum(map(len, parts)), *parts[0].shape[1:]):
+        return None
+    starts = accumulate((len(part) * whole.strides[0] for part in parts), initial=whole.ctypes.data)
+    return (
+        whole if all(part.ctypes.data == start for part, start in zip(parts, starts, strict=False)) else None
+    )
 
 
 def _forward(model: EncoderListener, docs: Sequence[Doc], is_train: bool) -> tuple[Encoding, Callable]:

@@ -129,6 +129,9 @@ class ArgumentHead(Head):
         pairs (pairs, 2) holds an event and a token, in order. Returns logits (pairs, outputs): each role's
         head and tail, and then the `n_span_lengths` spans that start at the token.
         """
+        logits = states.tokens.new_empty(len(pairs), 2 * self.n_roles + self.n_span_lengths)
+        if not len(pairs) and not torch.is_grad_enabled():  # many short texts have no event
+            return logits
         first = triggers[:, 0]
         of_event = self.trigger(states.tokens[first]) + self.event_type(types) if self.use_trigger else None
 
@@ -154,7 +157,6 @@ class ArgumentHead(Head):
         last_rows = (sizes.cumsum(0) - 1)[pairs[:, 0]]
         order = sizes[pairs[:, 0]].argsort(descending=True, stable=True)
         groups = list(_in_groups(sorted(filter(None, sizes.tolist()), reverse=True)))
-        logits = states.tokens.new_empty(len(pairs), 2 * self.n_roles + self.n_span_lengths)
         for rows, lengths in zip(order.split(list(map(sum, groups))), groups, strict=True):
             logits.index_copy_(0, rows, logits_of(pairs[rows], lengths, last_rows[rows] - rows))
         return logits

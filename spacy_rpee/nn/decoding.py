@@ -1,11 +1,17 @@
 """From probabilities to spans. Token positions are inclusive at both ends."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
 
 _SURE = 0.5  # two spans of this score are never taken for the ends of one
+
+#: The first or the last tokens that are likely enough, in order, each with its probability.
+_Ends = list[tuple[int, float]]
+#: A span's first and last token, and the product of its probabilities.
+_Candidate = tuple[int, int, float]
 
 
 class Found(NamedTuple):
@@ -97,49 +103,58 @@ def decode_pairs(
     if not len(event_of):
         return []
     bounds = numpy.flatnonzero(numpy.diff(event_of, prepend=-1, append=-1))
-    mean = numpy.sqrt if spans is None else numpy.cbrt
-    at_best = mean(numpy.maximum.reduceat(probabilities, bounds[:-1]).prod(axis=-1))
+    n_factors = 2 if spans is None else 3
+    least_products = thresholds.astype("float64") ** n_factors
+    best = numpy.maximum.reduceat(probabilities, bounds[:-1])
     found = []
-    for event, role in numpy.argwhere(at_best >= thresholds).tolist():
+    for event, role in numpy.argwhere(best[..., 0] * best[..., 1] >= least_products).tolist():
         start, stop = bounds[event : event + 2].tolist()
-        heads, tails = probabilities[start:stop, role].T
-        limits = thresholds[role], max_length or len(heads)
+        least, longest = least_products.item(role), max_length or stop - start
+        # No factor is less than the product, which leaves a token or two for each end.
+        heads, tails = (
+            [(row, chance) for row, chance in enumerate(side, start) if chance >= least]
+            for side in probabilities[start:stop, role].T.tolist()
+        )
         if spans is None:
-            scores = _scores_of_ends(heads, tails, *limits)
+            candidates = list(_by_ends(heads, tails, least, longest))
         else:
-            scores = _scores_with_spans(heads, tails, spans[start:stop], *limits)
-        while scores.any():
-            first, last = divmod(int(scores.argmax()), len(heads))
-            found.append(Found(role, start + first, start + last, float(scores[first, last])))
-            scores[: last + 1, first:] = 0
+            candidates = _by_ends_and_spans(heads, tails, spans, least, longest)
+        taken: set[int] = set()
+        for first, last, product in sorted(candidates, key=lambda candidate: -candidate[2]):
+            if taken.isdisjoint(rows := range(first, last + 1)):
+                taken.update(rows)
+                found.append(Found(role, first, last, product ** (1 / n_factors)))
     return found
 
 
-def _scores_with_spans(
-    heads: NDArray, tails: NDArray, spans: NDArray, threshold: float, max_length: int
-) -> NDArray:
-    """Scores (first, last), with 0 for what cannot be a span."""
-    positions = numpy.arange(len(heads))
-    further = positions - positions[:, None]
-    own = spans[positions[:, None], further.clip(0, spans.shape[1] - 1)]
-    scores = numpy.cbrt(numpy.outer(heads, tails) * own)
-    scores *= (scores >= threshold) & (further >= 0) & (further < max_length)
+def _by_ends_and_spans(
+    heads: _Ends, tails: _Ends, spans: NDArray, least: float, max_length: int
+) -> list[_Candidate]:
+    all_longer = spans.shape[1] - 1
+    candidates = [
+        (first, last, product)
+        for first, head in heads
+        for last, tail in tails
+        if 0 <= last - first < max_length
+        and (product := head * tail * spans.item(first, min(last - first, all_longer))) >= least
+    ]
     # A span's own score is blind to the role, and cannot tell one filler from a list of several.
-    sure = scores >= _SURE
-    first_end = numpy.where(sure.any(axis=1), sure.argmax(axis=1), len(heads))
-    last_start = numpy.where(sure.any(axis=0), len(heads) - 1 - sure[::-1].argmax(axis=0), -1)
-    return scores * (first_end[:, None] >= last_start)
+    sure = [(first, last) for first, last, product in candidates if product >= _SURE**3]
+    first_end, last_start = dict(reversed(sure)), {last: first for first, last in sure}
+    return [one for one in candidates if first_end.get(one[0], numpy.inf) >= last_start.get(one[1], -1)]
 
 
-def _scores_of_ends(heads: NDArray, tails: NDArray, threshold: float, max_length: int) -> NDArray:
-    scores = numpy.sqrt(numpy.outer(heads, tails))
-    over = scores >= threshold
-    positions = numpy.arange(len(heads))
+def _by_ends(heads: _Ends, tails: _Ends, least: float, max_length: int) -> Iterator[_Candidate]:
     # Where a tail is followed by a head, one filler ends and another begins. No span runs across that.
-    seam = numpy.tril(over, -1)
-    next_head = numpy.where(seam.any(axis=0), seam.argmax(axis=0), len(heads))
-    limit = numpy.minimum(numpy.minimum.accumulate(next_head[::-1])[::-1], positions + max_length)
-    return scores * (numpy.triu(over) & (positions < limit[:, None]))
+    next_heads = {
+        last: next((first for first, head in heads if first > last and head * tail >= least), numpy.inf)
+        for last, tail in tails
+    }
+    for first, head in heads:
+        limit = min([first + max_length, *(row for last, row in next_heads.items() if last >= first)])
+        for last, tail in tails:
+            if first <= last < limit and head * tail >= least:
+                yield first, last, head * tail
 
 
 ARGUMENT_DECODERS = {"pairs": decode_pairs, "nearest": decode_nearest}

@@ -73,6 +73,7 @@ class TokenRepresentation(nn.Module):
         return self.of_sorted(states, tokens).index_select(0, token_of)
 
     def of_sorted(self, states: States, rows: Tensor) -> Tensor:
+        """The same for rows that are already distinct and in order."""
         hidden = self.token(states.tokens.index_select(0, rows))
         hidden += self.cut(states.cuts[rows])
         if self.sentence is not None:
@@ -174,6 +175,8 @@ class AttributeHead(Head):
         Each token is read in the light of the trigger, and the strongest of each feature is kept. So a cue
         such as "refused" counts from afar, but only for the events that it governs.
         """
+        if not len(triggers) and not torch.is_grad_enabled():  # many short texts have no event
+            return states.tokens.new_empty(0, self.output.out_features)
         own, question = self.trigger(self.dropout(states.tokens[triggers[:, 0]])).chunk(2, dim=1)
         strongest = torch.zeros_like(own)
         # Gradients need a copy for each part. On a long doc that would take quadratic time.

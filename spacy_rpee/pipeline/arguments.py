@@ -21,7 +21,7 @@ from ..scoring.calibration import Outcome, argument_outcomes
 from ..scoring.event_scores import count_examples, score_arguments
 from .base.fillers import filler_targets, fillers_from
 from .base.head_pipe import HeadPipe, Lesson, check_threshold, docs_of, head_factory, rounded
-from .base.questions import Question, model_inputs, questions_in, to_answer
+from .base.questions import Asked, Question, distinct, model_inputs, questions_in, to_answer
 
 
 class ArgumentExtractor(HeadPipe):
@@ -97,11 +97,17 @@ class ArgumentExtractor(HeadPipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: NDArray) -> None:
         """Replace the arguments of the events whose types it reports, and leave any others."""
-        docs, least, calibration = list(docs), self._further_thresholds(), self.calibration
+        docs = list(docs)
+        with to_answer(docs, self.types_on(docs), context=self.context_sentences) as asked:
+            if asked:
+                self._answer(asked, docs, scores)
+
+    def _answer(self, asked: Sequence[Asked], docs: Sequence[Doc], scores: NDArray) -> None:
+        least, calibration = self._further_thresholds(), self.calibration
         answers = fillers_from(
-            scores, docs, self._questions(docs), self.schema, self.thresholds, self.decoder, self.max_length
+            scores, docs, distinct(asked), self.schema, self.thresholds, self.decoder, self.max_length
         )
-        for event, question in to_answer(docs, self.types_on(docs), context=self.context_sentences):
+        for event, question in asked:
             earlier = event["arguments"] if self.keep_other_roles else []
             others = [one for one in earlier if one["role"] not in self.schema[event["type"]]]
             own = [one.copy() for one in _kept(answers[question], least)]

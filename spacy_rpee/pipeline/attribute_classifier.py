@@ -17,7 +17,7 @@ from ..models.head_models import Query
 from ..models.token_rows import TokenRows
 from ..scoring.attribute_scores import count_attributes, score_attributes
 from .base.head_pipe import HeadPipe, Lesson, docs_of, gold_in, head_factory
-from .base.questions import Question, ask, model_inputs, questions_in, to_answer
+from .base.questions import Question, ask, distinct, model_inputs, questions_in, to_answer
 
 MAX_VALUES = 50  # an attribute with more is a note or a number, not a class
 _NEAR_ZERO = 1e-7
@@ -120,10 +120,11 @@ class AttributeClassifier(HeadPipe):
     def set_annotations(self, docs: Iterable[Doc], scores: NDArray) -> None:
         """Replace the attributes that it judges, on the types that it knows, and leave any others."""
         docs = list(docs)
-        answers = self._decode(questions_in(docs, self.types_on(docs)), scores)
-        for event, question in to_answer(docs, self.types_on(docs)):
-            if answers[question]:
-                event["attributes"] = {**event.get("attributes", {}), **answers[question]}
+        with to_answer(docs, self.types_on(docs)) as asked:
+            answers = self._decode(distinct(asked), scores) if asked else {}
+            for event, question in asked:
+                if answers[question]:
+                    event["attributes"] = {**event.get("attributes", {}), **answers[question]}
 
     def _decode(self, questions: Sequence[Question], scores: NDArray) -> dict[Question, dict[str, Any]]:
         """The value with the best odds wins, after each one's odds are divided by its threshold's."""

@@ -85,7 +85,7 @@ class TriggerDetector(HeadPipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: NDArray) -> None:
         """Replace the events of the types that it reports, and leave any others."""
-        docs, labels, reported = list(docs), self.labels, self.reported_labels
+        docs, labels, reported = list(docs), self.labels, set(self.reported_labels)
         sought = [self.find_all or label in reported for label in labels]
         thresholds = numpy.where(sought, self.thresholds, numpy.inf)
         events = events_from(scores, rows_for(docs), labels, thresholds, self.further_odds)

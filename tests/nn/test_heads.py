@@ -1,6 +1,6 @@
 import torch
 
-from spacy_rpee.nn.argument_head import SPAN_LENGTHS, ArgumentHead
+from spacy_rpee.nn.argument_head import SPAN_LENGTHS, ArgumentHead, Reader, SpanScorer
 from spacy_rpee.nn.heads import TriggerHead
 from spacy_rpee.nn.reward_penalty import SingleFactor
 from spacy_rpee.nn.sentence_encoder import States
@@ -55,3 +55,37 @@ def test_the_reader_sees_all_of_its_own_event_and_nothing_of_another():
     for changed, watched in [(2, 1), (1, 2)]:
         other = given._replace(tokens=given.tokens.index_fill(0, torch.tensor(changed), 3))
         assert not logits(other, [0], whole)[watched, :2].allclose(logits(given, [0], whole)[watched, :2])
+
+
+def test_events_of_any_lengths_score_together_as_they_do_alone():
+    torch.manual_seed(0)
+    zeros = torch.zeros(200, dtype=torch.long)
+    given = States(torch.randn(200, 4), torch.randn(1, 4), zeros, zeros)
+    head = ArgumentHead(n_types=1, n_roles=1, use_trigger=True, reader_width=8, **SHARED)
+
+    def logits(events):
+        pairs = torch.tensor([(event, row) for event, rows in enumerate(events) for row in rows])
+        triggers = torch.tensor([(rows[0], rows[0]) for rows in events])
+        return head(given, triggers=triggers, types=zeros[: len(events)], pairs=pairs)
+
+    events = [range(3, 8), range(200), range(9, 10), range(20, 90), range(4, 9), range(130)]
+    torch.testing.assert_close(logits(events), torch.cat([logits([rows]) for rows in events]))
+
+
+def test_the_reader_reads_each_event_from_both_ends():
+    torch.manual_seed(0)
+    reader, hidden, lengths = Reader(6, 3), torch.randn(10, 6), [2, 7, 1]
+    read = [
+        torch.cat([reader.onward(rows)[0], reader.back(rows.flip(0))[0].flip(0)], dim=1)
+        for rows in hidden.split(lengths)
+    ]
+    torch.testing.assert_close(reader(hidden, lengths), reader.output(torch.cat(read)))
+
+
+def test_a_spans_score_comes_from_its_own_two_ends():
+    torch.manual_seed(0)
+    scorer, features = SpanScorer(6, initial_logit=0), torch.randn(150, 6)
+    logits = scorer(features, tokens_after=torch.arange(150).flip(0))
+    first, last = scorer.ends(features).chunk(2, dim=1)
+    for further in range(SPAN_LENGTHS - 1):
+        torch.testing.assert_close(logits[: 150 - further, further], (first @ last.T).diagonal(further) / 16)

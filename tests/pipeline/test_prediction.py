@@ -72,6 +72,14 @@ def test_the_one_line_component_takes_a_precision(judging_folder):
         choose(host, precision="int4")
 
 
+@pytest.mark.parametrize("order", [[0, 1, 2], [0, 2, 1], [2, 1, 0], [0, 1], [0, 1, 1]])
+def test_heads_take_the_encoders_docs_in_any_order(judging, order):
+    docs = list(judging.pipe(TEXTS[:3], disable=["rpee_cleaner"]))
+    pipe, chosen = judging.get_pipe("rpee_triggers"), [docs[index] for index in order]
+    alone = numpy.concatenate([pipe.predict([doc]) for doc in chosen])
+    numpy.testing.assert_allclose(pipe.predict(chosen), alone, atol=1e-5)
+
+
 def test_heads_give_the_same_in_parts(judging, monkeypatch):
     whole = to_record(judging(" ".join(TEXTS * 3)))
     for module in ("nn.heads", "nn.argument_head", "models.head_models"):

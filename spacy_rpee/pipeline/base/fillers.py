@@ -72,25 +72,25 @@ def fillers_from(
     max_length: int | None = None,
 ) -> dict[Question, list[ArgumentRecord]]:
     rows, roles = rows_for(docs), roles_of(schema)
-    question_of, starts = question_of_pair(questions), first_pairs(questions)
+    question_of, row_of = model_inputs(questions)["pairs"].T
     ends, spans = numpy.split(scores, [2 * len(roles)], axis=1)
-    ends = ends.reshape(len(ends), len(roles), 2) * _allowed(schema, questions)[question_of, :, None]
-    ends[_is_determiner(rows, docs)[model_inputs(questions)["pairs"][:, 1]], :, 1] = 0
+    ends = ends * _allowed(schema, questions).repeat(2, axis=1)[question_of]
+    ends = ends.reshape(len(ends), len(roles), 2)
+    ends[_is_determiner(rows, docs)[row_of], :, 1] = 0
     answers: dict[Question, list[ArgumentRecord]] = defaultdict(list)
     for role, first, last, score in ARGUMENT_DECODERS[decoder](
         ends, thresholds, event_of=question_of, max_length=max_length, spans=spans if spans.size else None
     ):
         question = questions[question_of[first]]
-        shift = question.rows.start - starts[question_of[first]]
-        span = span_at(rows.texts[question.doc], *rows.offsets(first + shift, last + shift))
+        span = span_at(rows.texts[question.doc], *rows.offsets(row_of[first], row_of[last]))
         answers[question].append({"role": roles[role], **span, "score": rounded(score)})
     return answers
 
 
 def _allowed(schema: Schema, questions: Sequence[Question]) -> NDArray:
     """Which roles the schema allows, shape (questions, roles)."""
-    roles = roles_of(schema)
-    by_type = {label: [role in own for role in roles] for label, own in schema.items()}
+    roles, asked = roles_of(schema), {question.type for question in questions}
+    by_type = {label: numpy.array([role in schema[label] for role in roles], bool) for label in asked}
     flags = [by_type[question.type] for question in questions]
     return numpy.array(flags, bool).reshape(len(questions), len(roles))
 

@@ -1,6 +1,7 @@
 """What the heads that follow the triggers are asked: an event, and the tokens to read for it."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy
@@ -22,6 +23,9 @@ class Question(NamedTuple):
     rows: range
 
 
+Asked = tuple[EventRecord, Question]
+
+
 def ask(rows: TokenRows, doc: int, event: EventRecord, *, context: int = 0) -> Question:
     """`context` is how many sentences to read on either side of the trigger's own."""
     first, last = rows.of_span(doc, event["trigger"])
@@ -38,27 +42,35 @@ def questions_in(
     docs: Sequence[Doc], types: Sequence[Collection[str]], *, context: int = 0
 ) -> list[Question]:
     """One for each trigger and type among the docs' events. Each doc has its own `types`."""
-    rows = rows_for(docs)
-    asked = (
-        ask(rows, index, event, context=context)
-        for index, doc in enumerate(docs)
-        for event in storage.stored_events(doc)
-        if event["type"] in types[index]
-    )
-    return list(dict.fromkeys(asked))
+    return distinct(_asked(docs, list(map(storage.stored_events, docs)), types, context))
 
 
+@contextmanager
 def to_answer(
     docs: Sequence[Doc], types: Sequence[Collection[str]], *, context: int = 0
-) -> Iterator[tuple[EventRecord, Question]]:
+) -> Iterator[list[Asked]]:
     """A copy of each event of those types, with its question. What the caller sets on it is stored."""
+    events = [[event.copy() for event in storage.stored_events(doc)] for doc in docs]
+    yield _asked(docs, events, types, context)
+    for doc, own in zip(docs, events, strict=True):
+        if own:
+            storage.store_events(doc, own)
+
+
+def distinct(asked: Sequence[Asked]) -> list[Question]:
+    return list(dict.fromkeys(question for _, question in asked))
+
+
+def _asked(
+    docs: Sequence[Doc], events: Sequence[list[EventRecord]], types: Sequence[Collection[str]], context: int
+) -> list[Asked]:
     rows = rows_for(docs)
-    for index, doc in enumerate(docs):
-        if events := [event.copy() for event in storage.stored_events(doc)]:
-            yield from (
-                (one, ask(rows, index, one, context=context)) for one in events if one["type"] in types[index]
-            )
-            storage.store_events(doc, events)
+    return [
+        (event, ask(rows, index, event, context=context))
+        for index, own in enumerate(events)
+        for event in own
+        if event["type"] in types[index]
+    ]
 
 
 def model_inputs(questions: Sequence[Question]) -> dict[str, NDArray]:
@@ -74,7 +86,7 @@ def model_inputs(questions: Sequence[Question]) -> dict[str, NDArray]:
 
 
 def question_of_pair(questions: Sequence[Question]) -> NDArray:
-    return numpy.repeat(numpy.arange(len(questions)), numpy.diff(first_pairs(questions)))
+    return numpy.repeat(numpy.arange(len(questions)), [len(question.rows) for question in questions])
 
 
 def first_pairs(questions: Sequence[Question]) -> NDArray:
