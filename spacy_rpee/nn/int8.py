@@ -8,9 +8,9 @@ from torch import Tensor, nn
 # Without VNNI a CPU adds the products of two neighbouring weights in 16 bits. With this limit on the pair the
 # sum cannot overflow, and so every instruction set gives the same integers.
 _LARGEST_PAIR = 127
-_INPUT_STEPS = 254  # one to spare, since the lowest is rounded down
+_INPUT_STEPS = torch.tensor(254.0)  # one to spare, since the lowest is rounded down
 # Adding this to a float32 rounds it, and leaves the integer in the lowest byte. A cast is five times slower.
-_ROUNDER = 1.5 * 2**23
+_ROUNDER = torch.tensor(1.5 * 2**23)
 # oneDNN builds and keeps a kernel for each number of rows, so they are rounded up to a multiple of this.
 _ROWS = 8
 _TINY = 1e-8
@@ -29,21 +29,17 @@ class Int8Matrix:
         self.steps = largest.clamp_(min=_TINY) / _LARGEST_PAIR
         integers = (weight / self.steps[:, None]).round_()
         self.sums = integers.sum(1) * self.steps
-        self._packed = torch.ops.onednn.qlinear_prepack(_lowest_bytes(integers).to(torch.int8), None)
+        as_bytes = integers.add_(_ROUNDER).view(torch.int32).to(torch.int8)
+        self._packed = torch.ops.onednn.qlinear_prepack(as_bytes, None)
         self._zero_points = torch.zeros(len(weight), dtype=torch.long)
 
     def times(self, rows: Tensor) -> Tensor:
-        """The product with the lowest byte of each integer, unsigned: given signed, oneDNN may overflow."""
+        """The product with each integer's lowest byte. It is unsigned, as the CPU's instructions take it."""
         count, width = rows.shape
         padded = torch.empty(count + -count % _ROWS, width, dtype=torch.uint8)
         padded[:count] = rows
         weights = self._packed, self.steps, self._zero_points
         return torch.ops.onednn.qlinear_pointwise(padded, 1.0, 0, *weights, *_PLAIN_OUTPUT)[:count]
-
-
-def _lowest_bytes(values: Tensor, less: Tensor | int = 0) -> Tensor:
-    """Overwrites the values with integers whose lowest byte is the rounded value, less so much."""
-    return values.add_(_ROUNDER - less).view(torch.int32)
 
 
 class Int8Linear(nn.Module):
@@ -77,6 +73,6 @@ class Int8Linear(nn.Module):
         step = rows.amax(1, keepdim=True).clamp_(min=_TINY).sub_(lowest).div_(_INPUT_STEPS)
         scale = step.reciprocal()
         start = lowest.mul_(scale).floor_()
-        products = self._matrix.times(_lowest_bytes(rows.mul_(scale), start))
+        products = self._matrix.times(rows.mul_(scale).add_(_ROUNDER - start).view(torch.int32))
         products.addcmul_(start, self._matrix.sums)
         return torch.addcmul(self._offset, products, step, out=products).view(*inputs.shape[:-1], -1)

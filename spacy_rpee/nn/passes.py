@@ -5,29 +5,30 @@ from typing import NamedTuple
 
 import torch
 
-_INT8_PIECES = 512
-
 
 class Budget(NamedTuple):
     pieces: int  # in one pass, with padding
     padding: int  # about what starting another pass costs, in pieces
     few_shapes: bool = False
+    between_trims: int = 2048  # pieces predicted before freed memory is returned
 
     @classmethod
-    def of(
-        cls, device: torch.device, dtype: torch.dtype, *, training: bool, packed: bool = False
-    ) -> "Budget":
-        """A `packed` transformer skips the padding."""
+    def of(cls, device: torch.device, dtype: torch.dtype, *, training: bool) -> "Budget":
         if device.type != "cpu":
             return cls(pieces=16_384, padding=2048)
-        if dtype == torch.int8:
-            # Padding changes the last bit of attention's sums, which rounding to int8 would magnify.
-            return cls(pieces=_INT8_PIECES, padding=_INT8_PIECES if packed else 0)
         # In 16 bits oneDNN keeps a kernel for every shape that it sees, which can come to gigabytes.
         few_shapes = dtype != torch.float32
         if training:
             return cls(pieces=2048, padding=128, few_shapes=few_shapes)
         return cls(pieces=1024, padding=64 if few_shapes else 24, few_shapes=few_shapes)
+
+    @classmethod
+    def of_int8(cls, *, packed: bool, fused_attention: bool) -> "Budget":
+        """Rounding to int8 magnifies a change in the last bit of attention's sums. Padding makes one unless
+        the transformer is `packed`, and so does any other window in the pass unless attention is fused."""
+        pieces = 512 if fused_attention else 1
+        # Small passes leave few holes in the heap, and trimming as often as elsewhere would cost a tenth.
+        return cls(pieces, padding=pieces if packed else 0, between_trims=32_768)
 
 
 def plan_passes(lengths: Sequence[int], budget: Budget, *, limit: int) -> Iterator[tuple[list[int], int]]:

@@ -19,8 +19,6 @@ from .process import return_freed_memory
 from .stored_bert import StoredBert
 from .word_pieces import Pieces, PieceTokenizer, Sentence, Window, plan_windows
 
-_PIECES_BETWEEN_TRIMS = 2048
-
 
 class States(NamedTuple):
     """What the encoder hands over for a batch, with no padding."""
@@ -61,7 +59,7 @@ class SentenceEncoder(nn.Module):
 
     @property
     def device(self) -> torch.device:
-        return next(self.parameters()).device
+        return self.transformer.get_input_embeddings().weight.device
 
     @property
     def word_width(self) -> int:
@@ -113,9 +111,8 @@ class SentenceEncoder(nn.Module):
         run = partial(self._run, model, dtype)
         if not predicts and self.training and visible is None:
             run = partial(self.frozen.run, run)
-        packed = isinstance(model, PackedBert)
         lengths = [window.end - window.start + n_special for window in windows]
-        budget = Budget.of(self.device, dtype, training=not predicts, packed=packed)
+        budget = self._budget(model, dtype, training=not predicts)
         for indices, length in plan_passes(lengths, budget, limit=self.window):
             batch = [windows[index] for index in indices]
             ids, mask = self._inputs(batch, length, pieces, shown)
@@ -124,14 +121,14 @@ class SentenceEncoder(nn.Module):
                 rows.append(numpy.arange(first_rows[sentence] + first_word, first_rows[sentence] + end_word))
                 shift = index * length + len(self.tokenizer.prefix) - start
                 sources.append(pieces[sentence].first[first_word:end_word] + shift)
-            if packed:
+            if isinstance(model, PackedBert):
                 hidden = model(ids, mask, numpy.concatenate(sources))
             else:
                 hidden = run(ids, mask)[:, :length].flatten(0, 1)[self._indices(sources)]
             tokens[self._indices(rows)] = hidden[len(batch) :]
             sums.index_add_(0, self._indices([[window.sentence for window in batch]]), hidden[: len(batch)])
             if predicts:
-                self._trim_after(ids.size)
+                self._trim_after(ids.size, budget)
         n_windows = torch.bincount(self._indices([[window.sentence for window in windows]]))
         return States(
             tokens=tokens,
@@ -148,6 +145,13 @@ class SentenceEncoder(nn.Module):
         )
         table = self.transformer.get_input_embeddings().weight.detach()
         return lambda rows: table[ids[rows.to(self.device)]]
+
+    def _budget(self, model: Any, dtype: torch.dtype, *, training: bool) -> Budget:
+        if dtype != torch.int8:
+            return Budget.of(self.device, dtype, training=training)
+        packed = isinstance(model, PackedBert)
+        fused = packed or model.config._attn_implementation == "sdpa"
+        return Budget.of_int8(packed=packed, fused_attention=fused)
 
     def _inputs(
         self, batch: list[Window], length: int, pieces: list[Pieces], shown: list[NDArray] | None
@@ -175,9 +179,9 @@ class SentenceEncoder(nn.Module):
             )
         return output.last_hidden_state.float()
 
-    def _trim_after(self, n_pieces: int) -> None:
+    def _trim_after(self, n_pieces: int, budget: Budget) -> None:
         self._pieces_since_trim += n_pieces
-        if self._pieces_since_trim >= _PIECES_BETWEEN_TRIMS:
+        if self._pieces_since_trim >= budget.between_trims:
             self._pieces_since_trim = 0
             return_freed_memory()
 

@@ -29,8 +29,8 @@ class StoredBert(nn.Module):
                 module = getattr(module, parent)
             module.register_parameter(name, nn.Parameter(torch.empty(shape)))
 
-    def get_input_embeddings(self) -> nn.Module:
-        return self.get_submodule("embeddings.word_embeddings")
+    def get_input_embeddings(self: Any) -> nn.Module:
+        return self.embeddings.word_embeddings
 
     def runnable(self) -> Any:
         """The transformer, with these very parameters, which an optimizer may already hold."""

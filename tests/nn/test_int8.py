@@ -31,10 +31,10 @@ def encoder_of(nlp):
     return shim_of(nlp.get_pipe("rpee_encoder").model).module
 
 
-def small(model_type, **changes):
+def small(model_type):
     torch.manual_seed(0)
     sizes = {"hidden_size": 48, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 70}
-    config = AutoConfig.for_model(model_type, vocab_size=2000, max_position_embeddings=66, **sizes, **changes)
+    config = AutoConfig.for_model(model_type, vocab_size=2000, max_position_embeddings=66, **sizes)
     transformer = AutoModel.from_config(config).eval()
     for weight in transformer.parameters():  # biases and adapters start as zeros, which would hide faults
         weight.data += 0.1 * torch.randn_like(weight)
@@ -106,10 +106,10 @@ def test_other_kinds_of_bert_are_not_packed(change):
     assert not is_plain_bert(AutoConfig.for_model("bert").to_dict() | change)
 
 
-@pytest.mark.parametrize("changes", [{}, {"hidden_act": "relu"}], ids=["packed", "any"])
+@pytest.mark.parametrize("model_type", ["bert", "electra", "mpnet"])
 @torch.no_grad()
-def test_states_are_near_float32s_and_the_same_in_any_batch(overfitted, changes):
-    transformer = small("bert", **changes)
+def test_states_are_near_float32s_and_the_same_in_any_batch(overfitted, model_type):
+    transformer = small(model_type)
     choose_trainable(transformer, adapter_rank=2, frozen_layers=1, train_embeddings=False)
     for name, weight in transformer.named_parameters():
         if "lora_B" in name:
@@ -123,7 +123,7 @@ def test_states_are_near_float32s_and_the_same_in_any_batch(overfitted, changes)
     together, alone = module(batch), [module([sentence]) for sentence in batch]
     assert torch.equal(together.tokens, torch.cat([one.tokens for one in alone]))
     assert torch.equal(together.sentences, torch.cat([one.sentences for one in alone]))
-    assert isinstance(module.for_prediction(), PackedBert) == (not changes)
+    assert isinstance(module.for_prediction(), PackedBert) == (model_type == "bert")
     with torch.enable_grad():
         assert 1e-4 < error_of(together.tokens, module(batch).tokens.detach()) < 0.03
 
