@@ -55,6 +55,7 @@ DeviceOption = Annotated[
 PrecisionOption = Annotated[
     Precision | None,
     typer.Option(
-        "--precision", help="Default: the pipeline's, usually auto, which takes 16 bits where that is faster."
+        "--precision",
+        help="Default: the pipeline's, usually auto. int8 is fastest on a CPU, and least exact.",
     ),
 ]

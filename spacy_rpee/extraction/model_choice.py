@@ -50,7 +50,7 @@ class ModelChoice:
 
     @making_lasting_objects()
     def load(self) -> Language:
-        from ..pipeline.loading import choose, load_pipeline, schema_of, to_device
+        from ..pipeline.loading import choose, load_pipeline, precision_of, schema_of, to_device
 
         if self.loaded is None:
             nlp = load_pipeline(self.model, device=self.device)
@@ -62,6 +62,7 @@ class ModelChoice:
                 to_device(nlp, self.device)
         types = self.types if self.types_to_keep(nlp) is None else list(schema_of(nlp))
         choose(nlp, types=types, threshold=self.threshold, precision=self.precision)
+        precision_of(nlp)  # a saved precision that this device lacks fails here, and not on every text
         return nlp
 
     def types_to_keep(self, nlp: Language) -> list[str] | None:

@@ -11,6 +11,7 @@ import torch
 from transformers import AutoConfig, AutoModel
 
 from spacy_rpee import RpeeError, choose
+from spacy_rpee.extraction.model_choice import ModelChoice
 from spacy_rpee.models.encoder_model import shim_of
 from spacy_rpee.models.pretrained import build_empty, choose_trainable
 from spacy_rpee.nn.int8 import Int8Linear, Int8Matrix
@@ -152,6 +153,8 @@ def test_without_the_kernels_auto_falls_back_and_int8_is_refused(overfitted_fold
     nlp = spacy.load(overfitted_folder, config={f"{MODEL}.int8": True, f"{MODEL}.precision": "int8"})
     with pytest.raises(RpeeError, match="needs an x86 CPU"):
         nlp(TEXTS[0])
+    with pytest.raises(RpeeError, match="needs an x86 CPU"):
+        ModelChoice.of(nlp, "cpu").load()
     choose(nlp, precision="auto")
     with pytest.raises(RpeeError, match="needs an x86 CPU"):
         choose(nlp, precision="int8")
