@@ -68,7 +68,8 @@ class PieceTokenizer:
 
     def split_all(self, sentences: Sequence[Sentence]) -> list[Pieces]:
         """Offsets are worked out for all at once, as if the sentences' texts stood end to end."""
-        all_words, all_gaps, ids, offsets = [], [], [], []
+        all_words, all_gaps, ids = [], [], []
+        offsets: list[int] = []
         word_bounds, piece_bounds, text_starts = [0], [0], [0]
         for sentence in sentences:
             words, gaps = self._legible(sentence.words), [True, *sentence.spaced[1:]]
