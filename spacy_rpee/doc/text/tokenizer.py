@@ -1,6 +1,8 @@
 """`spacy_rpee.Tokenizer.v1`: spaCy's tokenizer, with marks kept apart from words."""
 
 from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
 
 from spacy.language import Language, create_tokenizer
 from spacy.tokenizer import Tokenizer
@@ -20,8 +22,11 @@ class WordTokenizer(Tokenizer):
 
 
 def _create(nlp: Language) -> Tokenizer:
-    _, settings, *_ = create_tokenizer()(nlp).__reduce__()
-    return WordTokenizer(*settings)
+    # spaCy's own is made only for its patterns, and so without the exceptions, which are slow to add.
+    defaults = type("Defaults", (nlp.Defaults,), {"tokenizer_exceptions": {}})
+    plain: Any = SimpleNamespace(vocab=nlp.vocab, Defaults=defaults)
+    _, (vocab, _, *patterns), *_ = create_tokenizer()(plain).__reduce__()
+    return WordTokenizer(vocab, nlp.Defaults.tokenizer_exceptions, *patterns)
 
 
 @registry.tokenizers(TOKENIZER)
