@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import RpeeError
-from .garbage import making_lasting_objects
+from .garbage import starting
 from .render import render  # now, or the folder of that name would hide the function
 
 if TYPE_CHECKING:
@@ -89,5 +89,5 @@ def __dir__() -> list[str]:
 
 # The command gives help without spaCy, and gets the extensions with its first pipeline.
 if not is_command():
-    with making_lasting_objects():
+    with starting("spaCy"):
         from .doc import extensions  # noqa: F401 (last, since it imports plugins that may import us)

@@ -16,7 +16,7 @@ from ..data.type_names import select_types
 from ..files.atomic import checksum_of_files
 from ..files.folders import files_in
 from ..files.reading import File
-from ..garbage import making_lasting_objects
+from ..garbage import starting
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -48,7 +48,7 @@ class ModelChoice:
         loaded = None if isinstance(model, str | PathLike) else model
         return cls(str(model), device, listed, threshold, precision, loaded)
 
-    @making_lasting_objects()
+    @starting("a pipeline")
     def load(self) -> Language:
         from ..pipeline.loading import choose, load_pipeline, precision_of, schema_of, to_device
 

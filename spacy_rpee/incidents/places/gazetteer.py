@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy
 
-from ...garbage import making_lasting_objects
+from ...garbage import starting
 from . import words
 from .spelling import bare, key_of, keys_of
 
@@ -304,7 +304,7 @@ class Gazetteer:
 @cache
 def gazetteer() -> Gazetteer | None:
     if all(map(find_spec, _LIBRARIES)):
-        with making_lasting_objects():
+        with starting("the gazetteer"):
             return Gazetteer()
     warnings.warn(
         "Incidents get no locations, because the gazetteer is not installed. "
