@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 import torch
+from spacy.lang.en import English
 
 from spacy_rpee.cli.app import main
+from spacy_rpee.doc.blank import blank_pipeline
 from tests.support import ALL_HEADS, JUDGED, TEXTS, fit, initialized
 
 torch.set_num_threads(1)  # more only slow a model this small
@@ -81,6 +83,14 @@ def judging_folder(judging, tmp_path_factory):
     folder = tmp_path_factory.mktemp("judging")
     judging.to_disk(folder)
     return folder
+
+
+@pytest.fixture
+def no_tokenizer_exceptions(monkeypatch):
+    """For tests that make many pipelines for plain text. English's exceptions take most of that time."""
+    for options in ({}, {"scratch": True}):
+        blank_pipeline("en", **options)  # these outlast the test
+    monkeypatch.setattr(English.Defaults, "tokenizer_exceptions", {})
 
 
 @pytest.fixture

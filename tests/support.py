@@ -7,6 +7,8 @@ from spacy_rpee import to_example
 from spacy_rpee.models.optimizer import GroupedAdamW
 from spacy_rpee.models.shim import shims_of
 
+# The first line of a program for a new Python, which would spend a third of its time looking for garbage.
+QUICK_START = "import atexit, gc; gc.set_threshold(0); atexit.register(gc.freeze)\n"
 HEADS = ["sesa_classifier", "rpee_triggers", "rpee_arguments"]
 ALL_HEADS = [*HEADS, "rpee_attributes"]
 

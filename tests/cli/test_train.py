@@ -10,6 +10,8 @@ from spacy.cli.train import train as spacy_train
 from spacy_rpee.cli.terminal import TrainingProgress
 from tests.support import HEADS, RECORDS, TEXTS, event, moved, plain, weights_of
 
+pytestmark = pytest.mark.usefixtures("no_tokenizer_exceptions")
+
 QUICK = ["training.optimizer.learn_rate=0.005", "components.rpee_encoder.model.bfloat16=false"]
 
 
@@ -113,6 +115,12 @@ def test_paper_fine_tunes_a_copy_of_sesas_encoder_for_each_head(train, tmp_path)
     assert nlp(TEXTS[0]).user_data == {}
 
 
+@pytest.fixture(scope="module")
+def trained_weights():
+    """By the settings, so that the full model is trained once."""
+    return {}
+
+
 @pytest.mark.parametrize(
     "setting",
     [
@@ -125,12 +133,11 @@ def test_paper_fine_tunes_a_copy_of_sesas_encoder_for_each_head(train, tmp_path)
         "components.rpee_arguments.model.use_trigger=false",
     ],
 )
-def test_each_ablation_is_a_setting_that_changes_the_model(train, tmp_path, setting):
-    outputs = []
-    for extra in ([], [setting]):
+def test_each_ablation_is_a_setting_that_changes_the_model(train, trained_weights, tmp_path, setting):
+    for extra in {(), (setting,)} - trained_weights.keys():
         assert train("--preset", "fast", settings=["training.max_steps=2", *extra])[0] == 0
-        outputs.append(weights_of(spacy.load(tmp_path / "model").get_pipe("rpee_encoder")))
-    assert moved(*outputs)
+        trained_weights[extra] = weights_of(spacy.load(tmp_path / "model").get_pipe("rpee_encoder"))
+    assert moved(trained_weights[()], trained_weights[(setting,)])
 
 
 def test_adapters_and_a_schema_file(train, tmp_path):

@@ -13,6 +13,8 @@ from spacy_rpee.nn.word_pieces import Sentence
 from spacy_rpee.pipeline.loading import judged_by
 from tests.support import JUDGED, RECORDS, TEXTS, event, plain
 
+pytestmark = pytest.mark.usefixtures("no_tokenizer_exceptions")
+
 FAST = "training.optimizer.learn_rate=0.005"
 NEW = [
     {"text": "Holt sank the barge.", "events": [event("Sink", "sank", Agent="Holt", Goods="the barge")]},

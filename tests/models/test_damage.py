@@ -9,6 +9,8 @@ from spacy_rpee import RpeeError
 from spacy_rpee.models.damage import check_complete, first_unreadable
 from spacy_rpee.pipeline.loading import load_pipeline
 
+pytestmark = pytest.mark.usefixtures("no_tokenizer_exceptions")
+
 HARMS = {
     "missing": lambda path, content: path.unlink(),
     "empty": lambda path, content: path.write_bytes(b""),

@@ -18,7 +18,7 @@ from transformers.utils import hf_api
 from spacy_rpee import RpeeError
 from spacy_rpee.models.pretrained import fetch
 from spacy_rpee.pipeline.loading import load_pipeline
-from tests.support import initialized
+from tests.support import QUICK_START, initialized
 
 NAME, COMMIT = "acme/tiny", "c0ffee" * 6 + "0123"
 
@@ -101,7 +101,9 @@ def test_with_the_encoder_cached_a_new_process_sends_nothing(hub, adapters, tmp_
     train = ["train", corpus, "--encoder", NAME, "--output", "model", "--set", "training.max_steps=1"]
     environment = {key: value for key, value in os.environ.items() if not key.startswith("HF_")}
     environment |= {"HF_ENDPOINT": hub.url, "HF_HUB_CACHE": str(hub.cache), "HF_HOME": str(tmp_path / "home")}
-    subprocess.run([sys.executable, "-c", code, *train], env=environment, cwd=tmp_path, check=True)
+    subprocess.run(
+        [sys.executable, "-c", QUICK_START + code, *train], env=environment, cwd=tmp_path, check=True
+    )
     assert hub.requests == []
     assert COMMIT in (tmp_path / "model/rpee_encoder/model/encoder/spec.json").read_text(encoding="utf-8")
 

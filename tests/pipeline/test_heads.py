@@ -25,7 +25,7 @@ from spacy_rpee.pipeline.base.head_pipe import model_config
 from tests import support
 from tests.support import ALL_HEADS as HEADS
 from tests.support import JUDGED as RECORDS
-from tests.support import TEXTS, event, fit, plain
+from tests.support import QUICK_START, TEXTS, event, fit, plain
 
 untrained = partial(support.untrained, heads=HEADS)
 initialized = partial(support.initialized, heads=HEADS, records=RECORDS)
@@ -320,7 +320,7 @@ def test_a_fresh_interpreter_needs_no_import_and_runs_workers(
     overfitted, overfitted_folder, tmp_path, method
 ):
     (tmp_path / "run.py").write_text(
-        "import json, multiprocessing, sys, spacy, torch\n"
+        f"{QUICK_START}import json, multiprocessing, sys, spacy, torch\n"
         "@spacy.Language.component('threads')\n"
         "def threads(doc):\n"
         "    doc.cats['threads'] = torch.get_num_threads()\n"

@@ -10,6 +10,7 @@ import spacy
 
 import spacy_rpee
 from spacy_rpee.data.schema import read_schema
+from tests.support import QUICK_START
 
 ROOT = Path(__file__).parents[2]
 
@@ -156,4 +157,6 @@ def test_once_downloaded_it_loads_offline_from_any_folder_with_no_import(nlp, tm
         "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('rpee'); print(nlp('Lind resigned.')._.events)"
     )
     offline = {**os.environ, "HF_HUB_OFFLINE": "1"}
-    assert b"End-Position" in subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=offline)
+    assert b"End-Position" in subprocess.check_output(
+        [sys.executable, "-c", QUICK_START + code], cwd=tmp_path, env=offline
+    )

@@ -13,6 +13,8 @@ import torch
 from spacy_rpee import RpeeError, formats
 from tests.support import JUDGED, RECORDS, TEXTS, event
 
+pytestmark = pytest.mark.usefixtures("no_tokenizer_exceptions")
+
 EXPERIMENTS = Path(__file__).parents[2] / "project" / "experiments"
 
 with pytest.MonkeyPatch.context() as patch:

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.support import QUICK_START
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -32,5 +34,5 @@ def test_all(tiny, tmp_path):
     (metadata,) = site.glob("*.dist-info/METADATA")
     # ACE has clusters, so the pipeline has incidents and needs the gazetteer.
     assert "Requires-Dist: spacy-rpee[places]>=0.6.0\n" in metadata.read_text(encoding="utf-8")
-    code = "import spacy; print(spacy.load('en_rpee_ace05_e_plus').pipe_names)"
+    code = f"{QUICK_START}import spacy; print(spacy.load('en_rpee_ace05_e_plus').pipe_names)"
     assert b"rpee_arguments" in subprocess.check_output([sys.executable, "-c", code], cwd=site)

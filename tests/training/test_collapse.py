@@ -12,6 +12,8 @@ from spacy_rpee.training.config import create_pipeline
 from spacy_rpee.training.corpus import labelled_docs, sentence_examples
 from tests.support import HEADS, RECORDS, initialized, moved, weights_of
 
+pytestmark = pytest.mark.usefixtures("no_tokenizer_exceptions")
+
 
 @pytest.fixture
 def train(run_rpee, tiny, tmp_path):

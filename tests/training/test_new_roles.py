@@ -13,7 +13,10 @@ from spacy_rpee.pipeline.loading import schema_of
 from spacy_rpee.training.corpus import hold_out
 from tests.support import RECORDS, TEXTS, event
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore::UserWarning"),
+    pytest.mark.usefixtures("no_tokenizer_exceptions"),
+]
 
 SETTINGS = {"training.optimizer.learn_rate": 0.005, "phases.epochs": 8}
 ONE_STEP = {"training.max_steps": 1}

@@ -11,7 +11,10 @@ from spacy_rpee import RpeeError
 from spacy_rpee.inspection import describe, inspect_corpora
 from tests.support import HEADS, JUDGED, RECORDS, event, moved, weights_of
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore::UserWarning"),
+    pytest.mark.usefixtures("no_tokenizer_exceptions"),
+]
 
 
 @pytest.fixture

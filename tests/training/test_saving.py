@@ -15,6 +15,8 @@ from spacy_rpee.training.privacy import for_saving, without_seen_words
 from spacy_rpee.training.trainer import Trainer
 from tests.support import JUDGED, TEXTS, event, initialized, plain
 
+pytestmark = pytest.mark.usefixtures("no_tokenizer_exceptions")
+
 PRIVATE = {
     "id": "case-77123",
     "doc_id": "file-88456",
