@@ -33,7 +33,8 @@ def locate(sentence: str, quote: str) -> list[tuple[int, int]]:
     if with_number := _OCCURRENCE.fullmatch(quote):
         readings.append((with_number[1], int(with_number[2])))
     readings += [(words.strip(_WRAPPING), occurrence) for words, occurrence in readings]
-    finders = [find_quote, *(partial(_find_loosely, read=read) for read in (PlainText.unchanged, plain_text))]
+    loose = [partial(_find_loosely, read=read) for read in (PlainText.unchanged, plain_text)]
+    finders: list[Callable] = [find_quote, *loose]
     for words, occurrence in readings:
         for find in finders if words else ():
             if len(places := find(sentence, words)) >= max(1, occurrence):
