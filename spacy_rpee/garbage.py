@@ -8,21 +8,32 @@ _started: set[str] = set()
 
 
 @contextmanager
+def collector_paused() -> Iterator[None]:
+    """Only whoever paused it lets it go on, so that it may be nested or used in several threads."""
+    thresholds = gc.get_threshold()
+    if thresholds[0]:
+        gc.set_threshold(0)  # srsly would undo `gc.disable`
+    try:
+        yield
+    finally:
+        if thresholds[0]:
+            gc.set_threshold(*thresholds)
+
+
+@contextmanager
 def starting(what: str) -> Iterator[None]:
     """Around imports and loading, whose objects the collector would search again and again.
 
     It rests only the first time for each `what`, or a program that loads in a loop would never free anything.
     """
-    thresholds = gc.get_threshold()
-    if what in _started or not thresholds[0]:
+    if what in _started:
         yield
         return
     _started.add(what)
-    gc.set_threshold(0)  # srsly would undo `gc.disable`
-    try:
-        yield
-    finally:
-        if not gc.get_freeze_count():  # what the caller has frozen stays so
-            gc.freeze()
-            gc.unfreeze()  # which leaves all in the oldest generation, where they are seldom searched
-        gc.set_threshold(*thresholds)
+    with collector_paused():
+        try:
+            yield
+        finally:
+            if not gc.get_freeze_count():  # what the caller has frozen stays so
+                gc.freeze()
+                gc.unfreeze()  # which leaves all in the oldest generation, where they are seldom searched

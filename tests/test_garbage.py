@@ -4,7 +4,7 @@ import weakref
 import pytest
 import srsly
 
-from spacy_rpee.garbage import starting
+from spacy_rpee.garbage import collector_paused, starting
 
 
 class Knot:
@@ -27,3 +27,13 @@ def test_the_collector_rests_only_the_first_time_and_nothing_stays_frozen():
         assert is_collecting()
     gc.collect()
     assert knot() is None
+
+
+def test_a_pause_holds_through_an_inner_one_and_ends_even_with_an_error():
+    before = gc.get_threshold()
+    with pytest.raises(KeyError), collector_paused():
+        with collector_paused():
+            pass
+        inside = gc.get_threshold()[0]
+        raise KeyError
+    assert (inside, gc.get_threshold()) == (0, before)

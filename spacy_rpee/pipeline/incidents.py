@@ -21,6 +21,7 @@ from ..doc.conversion import stored_record
 from ..doc.incidents import get_published
 from ..doc.stock_examples import warn_of_max_length
 from ..errors import RpeeError
+from ..garbage import collector_paused
 from ..incidents.article import Article, article_of
 from ..incidents.choices import Kind
 from ..incidents.gold import Gold
@@ -142,10 +143,12 @@ class IncidentLinker(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc
         states = _states_by_doc(docs, self.model.predict(docs)) if docs else []
         articles = [article_in(doc) if storage.stored_events(doc) else None for doc in docs]
         readings = [Reading(one, own) for one, own in zip(articles, states, strict=True) if one]
-        for _ in self.rounds(readings) if readings else ():
-            pass
-        for reading in readings:
-            reading.article.forget_work()
+        # The choices are many objects that die with the batch, and would set off searches of the whole heap.
+        with collector_paused():
+            for _ in self.rounds(readings) if readings else ():
+                pass
+            for reading in readings:
+                reading.article.forget_work()
         return articles
 
     def set_annotations(self, docs: Iterable[Doc], scores: Iterable[Article | None]) -> None:
