@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,8 @@ from .ledger import Ledger, counts_of
 from .options import Options
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, DocBin
+    from srsly.msgpack import Packer
 
 
 def read(path: Path, ledger: Ledger, options: Options) -> Iterator[tuple[str, Record]]:
@@ -58,24 +60,44 @@ def _plain_user_data(doc: Doc) -> Iterator[tuple[str, Any]]:
 def write(records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:
     from spacy.tokens import DocBin
 
-    from ..doc.conversion import from_record, to_record
-
     if path == STDIO:
         raise RpeeError("A DocBin cannot go to standard output. Name a .spacy file.")
-    nlp = blank_pipeline(options.lang)
     doc_bin = DocBin()
     with whole_file(path) as draft:
         for number, record in enumerate(records, 1):
             with located(f"{path}, document {number}"):
-                doc = from_record(nlp, record)
-                if doc.text != record["text"]:
-                    raise RpeeError(f'the tokenizer of {options.lang!r} alters the text. Give "tokens".')
-            kept = to_record(doc)
-            if any(kept.get(key) != record.get(key) for key in ("tokens", "sentences")):
-                ledger.change("tokens and sentences made to cover the text", documents=1)
-            doc_bin.add(doc)
-            ledger.wrote(**counts_of(kept))
+                add_record(doc_bin, parse_record(record), ledger, options.lang)
         doc_bin.to_disk(draft)
+
+
+def add_record(doc_bin: DocBin, checked: Record, ledger: Ledger, lang: str) -> None:
+    from ..doc import storage
+    from ..doc.conversion import doc_of, to_record
+
+    doc = doc_of(blank_pipeline(lang), checked)
+    kept = to_record(doc)
+    if kept["text"] != checked["text"]:
+        raise RpeeError(f'the tokenizer of {lang!r} alters the text. Give "tokens".')
+    if any(kept.get(key) != checked.get(key) for key in ("tokens", "sentences")):
+        ledger.change("tokens and sentences made to cover the text", documents=1)
+    # As spaCy packs a group without spans. Its own way takes longer than all the rest of a short doc.
+    group = doc.spans.pop(storage.EVENTS_KEY)
+    doc_bin.add(doc)
+    packed = pack({"name": group.name, "attrs": group.attrs, "spans": []})
+    doc_bin.span_groups[-1] = pack({packed: [group.name]})
+    ledger.wrote(**counts_of(kept))
+
+
+def pack(value: object) -> bytes:
+    """As `srsly.msgpack_dumps`, which searches all installed packages' entry points at each call."""
+    return _packer().pack(value)
+
+
+@cache
+def _packer() -> Packer:
+    from srsly.msgpack import Packer
+
+    return Packer(use_bin_type=True)
 
 
 def docs_in(path: Path) -> Iterator[tuple[str, Doc]]:

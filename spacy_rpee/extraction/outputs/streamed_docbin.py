@@ -9,10 +9,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import srsly
-from srsly.msgpack import Packer
+from spacy.tokens import DocBin
 
 from ...data.records import Record
-from ...errors import RpeeError
+from ...doc.blank import blank_pipeline
+from ...errors import RpeeError, located
 from ...files.atomic import whole_file
 from ...formats import Ledger, Options, docbin
 from ..chunks import batched, forgetting_rare_words
@@ -25,21 +26,19 @@ _MAX_LENGTH = 2**32 - 1
 
 
 def write_docbin(records: Iterable[Record], path: Path, ledger: Ledger, options: Options) -> None:
-    pack = Packer(use_bin_type=True).pack  # `msgpack_dumps` takes milliseconds to set up, for each word
+    """The records have been checked."""
     # On the output's disk, since the system's temporary folder may be small, or in memory.
     with whole_file(path) as draft, TemporaryDirectory(dir=None if draft.exists() else draft.parent) as name:
         folder = Path(name)
-        write_part = partial(_write_part, folder / "part.spacy", ledger, options)
-        fields = write_part([])
+        fields = _fields_of(DocBin())
         lengths = {key: 0 for key in fields if key not in _SAME_IN_EVERY_PART}
         for key in lengths:
             (folder / key).touch()
-        for batch in batched(records, lambda record: len(record["text"]), _PART_DOCUMENTS, _PART_CHARACTERS):
-            part = write_part(batch)
+        for part in _parts(records, path, ledger, options.lang):
             for key in lengths:
                 lengths[key] += len(value := part[key])
                 with (folder / key).open("ab") as file:
-                    file.writelines([value] if isinstance(value, bytes) else map(pack, value))
+                    file.writelines([value] if isinstance(value, bytes) else map(docbin.pack, value))
             if max(lengths.values()) > _MAX_LENGTH:
                 raise RpeeError(
                     f"{path}: a .spacy file holds at most about 38 million tokens. "
@@ -51,10 +50,19 @@ def write_docbin(records: Iterable[Record], path: Path, ledger: Ledger, options:
             file.write(compressor.flush())
 
 
-def _write_part(path: Path, ledger: Ledger, options: Options, records: list[Record]) -> Any:
-    with forgetting_rare_words(docbin.blank_pipeline(options.lang)):
-        docbin.write(records, path, ledger, options)
-    return srsly.msgpack_loads(zlib.decompress(path.read_bytes()))
+def _parts(records: Iterable[Record], path: Path, ledger: Ledger, lang: str) -> Iterator[dict[str, Any]]:
+    numbered = enumerate(records, 1)
+    for batch in batched(numbered, lambda one: len(one[1]["text"]), _PART_DOCUMENTS, _PART_CHARACTERS):
+        doc_bin = DocBin()
+        with forgetting_rare_words(blank_pipeline(lang)):
+            for number, record in batch:
+                with located(f"{path}, document {number}"):
+                    docbin.add_record(doc_bin, record, ledger, lang)
+        yield _fields_of(doc_bin)
+
+
+def _fields_of(doc_bin: DocBin) -> Any:
+    return srsly.msgpack_loads(zlib.decompress(doc_bin.to_bytes()))
 
 
 def _joined(empty: dict[str, Any], lengths: dict[str, int], folder: Path) -> Iterator[bytes]:
