@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-# Enough sentences for the encoder to sort by length, and few enough that their states fit in memory.
+# Enough sentences for the encoder to sort by length, and few enough that workers share a small job evenly.
 BATCH_DOCUMENTS = 128
-BATCH_CHARACTERS = 100_000
+BATCH_CHARACTERS = 50_000
 
 
 class Result(NamedTuple):
