@@ -40,11 +40,11 @@ vars:
   # The corpus's types for the learning curve, and its numbers of sentences.
   types: ""
   sizes: "25,100,400"
-  # The benchmark's threads. 0 is every core.
-  threads: 0
-  # A corpus of news articles to time, and sentences with en_rpee's types to compare precisions on.
-  news: "corpora/news/wire.jsonl"
-  gold: "corpora/news/test.jsonl"
+  # The benchmark's small pipeline, and its texts: news articles, short posts, and one long document.
+  small: "en_rpee_sm"
+  news: "corpora/news/world.jsonl"
+  posts: "corpora/news/wire.jsonl"
+  document: "corpora/news/courts.jsonl"
 
 workflows:
   all: [convert, pretrain, train, tune, evaluate, package]
@@ -154,11 +154,11 @@ commands:
         --base "${vars.base}" --types "${vars.types}" --sizes "${vars.sizes}"
 
   - name: benchmark
-    help: "Measure speed and memory, beside the bare encoder and stock spacy-transformers"
+    help: "Measure the speed and memory of both pipelines, and of each way to call one"
     script:
       - >-
-        python project/experiments/benchmark.py "${vars.news}" "${vars.gold}" "${vars.work}/benchmark.json"
-        --model "${vars.base}" --device ${vars.device} --threads ${vars.threads}
+        python -m project.benchmark "${vars.news}" "${vars.posts}" "${vars.document}"
+        "${vars.work}/benchmark.json" --large "${vars.base}" --small "${vars.small}"
 
   - name: real-news
     help: "Join the labels of real news to their texts"

@@ -1,16 +1,14 @@
-import os
 from datetime import date
 
 import pytest
 
-# Ray reads the first as it is imported. It keeps Ray on loopback, with no probe for the machine's address.
-os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0")
-pytest.importorskip("ray.data", exc_type=ImportError)
+pytest.importorskip("project.benchmark.local_ray", exc_type=ImportError)  # which must come before Ray
 
 import pandas as pd
 import pyarrow as pa
 import ray
 
+from project.benchmark.local_ray import local_ray
 from spacy_rpee import RpeeError
 from spacy_rpee.engines.arrow_schema import ColumnNames, result_type
 from spacy_rpee.engines.ray import ExtractEvents, extract_events
@@ -25,23 +23,8 @@ DAY = date(2020, 2, 29)
 
 @pytest.fixture(scope="module")
 def cluster(worker_environment):
-    assert not ray._private.ray_constants.ENABLE_RAY_CLUSTER, "Ray was imported before it was set up"
-    # Even with no dashboard and no usage reports, that server asks cloud metadata addresses where it runs.
-    worker_environment.setattr("ray._private.node.Node.start_api_server", lambda *args, **options: None)
-    ray.init(
-        address="local",
-        num_cpus=2,
-        num_gpus=0,
-        resources={"TPU": 0},  # a TPU would be looked up at a metadata address too
-        object_store_memory=100_000_000,
-        include_dashboard=False,
-        _node_ip_address="127.0.0.1",
-    )
-    context = ray.data.DataContext.get_current()
-    context.issue_detectors_config.detectors = []  # they would wait for the server
-    context.enable_progress_bars = False
-    yield
-    ray.shutdown()
+    with local_ray():
+        yield
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,5 @@
 import os
 import shutil
-import sys
 from datetime import date
 
 import pytest
@@ -11,10 +10,10 @@ pytest.importorskip("pyarrow")
 import pyarrow as pa
 from pyspark import SparkFiles, TaskContext
 from pyspark.resource import ResourceInformation
-from pyspark.sql import SparkSession
 from pyspark.sql.functions import col, size
 from pyspark.sql.pandas.types import from_arrow_type
 
+from project.benchmark.local_spark import local_spark
 from spacy_rpee import RpeeError
 from spacy_rpee.engines.arrow_schema import result_type
 from spacy_rpee.engines.spark import _run_task, extract_events
@@ -37,18 +36,7 @@ DAY = date(2020, 2, 29)
 
 @pytest.fixture(scope="module")
 def spark(worker_environment, tmp_path_factory):
-    worker_environment.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-    worker_environment.setenv("PYSPARK_PYTHON", sys.executable)
-    settings = {
-        "spark.master": "local[2,2]",  # two cores, and two attempts at each task
-        "spark.ui.enabled": "false",
-        "spark.ui.showConsoleProgress": "false",
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",  # starts faster
-        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
-    }
-    with SparkSession.builder.config(map=settings).getOrCreate() as session:
+    with local_spark(tmp_path_factory.mktemp("warehouse")) as session:
         yield session
 
 

@@ -31,7 +31,7 @@ NOT_RUN = {
     r"^pip install": "it installs packages; .ci/installed does that",
     r"^prodigy ": "Prodigy is a commercial program",
     r"project run all$": "it trains for minutes; tests/project/test_workflow.py runs it on the tiny encoder",
-    r"project run benchmark": "it takes an hour; tests/project/test_experiments.py runs it in miniature",
+    r"project( run |\.)benchmark": "it takes minutes; tests/project/test_benchmark.py runs it in miniature",
     r"project run .*--vars\.(source|wikievents|news_text) ": "it needs an outside corpus",
     r"--from (phee|fewfc)|fewfc-model|phee-paper|--ecb-plus": "it needs an outside corpus",
 }

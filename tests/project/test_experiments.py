@@ -1,17 +1,15 @@
-"""The experiments and the benchmark, in miniature."""
+"""The experiments in miniature."""
 
 import json
 import shutil
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import srsly
-import torch
 
 from spacy_rpee import RpeeError, formats
-from tests.support import JUDGED, RECORDS, TEXTS, event
+from tests.support import JUDGED, RECORDS, event
 
 pytestmark = pytest.mark.usefixtures("no_tokenizer_exceptions")
 
@@ -20,9 +18,7 @@ EXPERIMENTS = Path(__file__).parents[2] / "project" / "experiments"
 with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(EXPERIMENTS)
     import ablation
-    import agreement
     import baselines
-    import benchmark
     import comparison
     import cues
     import learning_curve as curve
@@ -156,40 +152,3 @@ def test_every_table_in_the_docs_is_where_the_scripts_look():
     root = EXPERIMENTS.parents[1]
     pages = [*root.glob("docs/*.md"), *root.glob("project/*/*.md")]
     assert {page for page in pages if "<!-- end -->" in page.read_text("utf-8")} == set(tables.PAGES)
-
-
-def test_rounded_products_are_those_of_bfloat16():
-    torch.manual_seed(0)
-    inputs, layer = torch.randn(8, 64), torch.nn.Linear(64, 32).bfloat16()
-    with torch.autocast("cpu", dtype=torch.bfloat16):
-        real = layer(inputs)
-        with agreement.RoundedProducts():
-            torch.testing.assert_close(layer(inputs), real)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="peak memory is read as on Unix")
-def test_the_benchmark_measures_everything(judging_folder, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(benchmark, "_apart", lambda _, function, *arguments: function(*arguments))
-    srsly.write_jsonl(gold := tmp_path / "gold.jsonl", JUDGED)
-    srsly.write_jsonl(news := tmp_path / "news.jsonl", [{"text": " ".join(TEXTS)}] * 3)
-    benchmark.main(
-        news,
-        gold,
-        tmp_path / "out.json",
-        str(judging_folder),
-        "cpu",
-        words=40,
-        characters=1000,
-        training=gold,
-    )
-    results = srsly.read_json(tmp_path / "out.json")
-    assert results["agreement"]["bfloat16, batches of 7"] == {
-        "events": 5,
-        "identical": 1,
-        "trig_c": 1,
-        "arg_c": 1,
-    }
-    assert (
-        0 < results["float32"]["articles_in_attributes"] < results["float32"]["articles_outside_encoder"] < 1
-    )
-    assert "| One document, 1,000 characters |" in capsys.readouterr().out
