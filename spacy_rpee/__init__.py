@@ -12,6 +12,7 @@ from .garbage import starting
 from .render import render  # now, or the folder of that name would hide the function
 
 if TYPE_CHECKING:
+    from .distilling.run import distill
     from .doc.conversion import from_record, to_example, to_record
     from .doc.events import Argument, Event, get_event_types, get_events, set_events
     from .doc.incidents import (
@@ -38,6 +39,7 @@ __all__ = [
     "Participant",
     "RpeeError",
     "choose",
+    "distill",
     "evaluate",
     "extract",
     "from_record",
@@ -62,6 +64,7 @@ __all__ = [
 
 # Each is imported when it is first used, so that a program waits only for what it needs.
 _LAZY = {
+    "distilling.run": "distill",
     "doc.conversion": "from_record to_example to_record",
     "doc.events": "Argument Event get_event_types get_events set_events",
     "doc.incidents": "Incident Participant get_incidents get_published set_incidents set_published",

@@ -5,6 +5,7 @@ from typing import Literal, get_args
 from .errors import RpeeError
 
 DEFAULT_MODEL = "en_rpee"
+STUDENT_LAYERS, STUDENT_EPOCHS = 4, 3.0  # of `rpee distill`
 
 # Stands in a word that was divided at a line end, where the hyphen may or may not belong to the word.
 OPTIONAL_HYPHEN = "\xad"

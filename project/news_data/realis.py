@@ -119,14 +119,20 @@ def _with_events(nlp: Language, records: list[Record]) -> list[Example]:
     return [eg for eg in sentence_examples(labelled_docs(nlp, records)) if stored_events(eg.reference)]
 
 
-def main(model: Path, real_news: Path, output: Path) -> None:
-    """REAL_NEWS is the folder of the joined corpus."""
-    fix_random_seed(0)
-    nlp, chance = load_pipeline(model), random.Random(0)
+def sentences(nlp: Language, real_news: Path, chance: random.Random) -> tuple[list[Example], ...]:
+    """The real, the written and the made ones that have events."""
     real = _with_events(nlp, [one for one in read_labelled(real_news / "train.jsonl") if "incidents" in one])
     written = _with_events(nlp, [one for path in WRITTEN for one in read_labelled(path)])
     short = (to_record(eg.reference) for eg in real + written if len(eg) < 2 * MAX_WORDS)
     made = _with_events(nlp, [one for record in short for _ in range(2) for one in contrasts(record, chance)])
+    return real, written, made
+
+
+def main(model: Path, real_news: Path, output: Path) -> None:
+    """REAL_NEWS is the folder of the joined corpus."""
+    fix_random_seed(0)
+    nlp, chance = load_pipeline(model), random.Random(0)
+    real, written, made = sentences(nlp, real_news, chance)
     messages.print(f"{len(real):,} real sentences, {len(written):,} written, {len(made):,} made")
     list(nlp.get_pipe("rpee_encoder").pipe(docs_of(real + written + made)))  # type: ignore[attr-defined]
 

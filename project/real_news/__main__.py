@@ -20,7 +20,7 @@ from spacy_rpee.labelling.batch_files import write_requests
 from spacy_rpee.labelling.prompt import system_message
 
 from .agreement import agreement, paired
-from .choosing import HELD_OUT, SENTENCES, choose
+from .choosing import HELD_OUT, SENTENCES, choose, unlabelled
 from .exchanges import read_exchanges
 from .incident_lines import add_incidents
 from .offsets import joined, packed, text_record
@@ -132,6 +132,15 @@ def join(sources: Sources, output: Path, labels: Path = LABELS) -> None:
         write_corpus(records, output / path.name)
         n_events = sum(len(one["events"]) for one in records)
         print(f"{output / path.name}: {len(records):,} texts, {n_events:,} events")
+
+
+@app.command()
+def rest(sources: Sources, splits: Path, output: Path, words: int = 1_600_000) -> None:
+    """Write unlabelled texts to distill from, apart from the splits in the folder that `join` wrote."""
+    used = {split: {str(one["id"]) for one in _records(splits / f"{split}.jsonl")} for split in SPLITS}
+    chosen = unlabelled(read_texts(sources), used, words)
+    write_corpus(({"id": text.name, "text": text.text} for text in chosen), output)
+    print(f"{output}: {dict(Counter(text.source for text in chosen))}")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from itertools import chain, cycle
 
@@ -150,3 +150,18 @@ def choose(
         "dev": _shuffled(apart[1::2], seed),
         "test": _shuffled(apart[::2], seed),
     }
+
+
+def unlabelled(texts: Sequence[Text], used: Mapping[str, Collection[str]], n_words: int) -> list[Text]:
+    """All of Wikinews that no split has or lies near, and then items, to that many words in all."""
+    held_out = [text for text in texts if text.name in used["dev"] or text.name in used["test"]]
+    rest = [text for text in texts if not any(text.name in names for names in used.values())]
+    distinct: dict[str, Text] = {}
+    for text in _shuffled(_apart_from(held_out, rest), 0):
+        distinct.setdefault(text.text, text)
+    chosen, total = [], 0
+    for text in sorted(distinct.values(), key=lambda one: one.source == ITEMS):
+        if total < n_words:
+            chosen.append(text)
+            total += len(text.text.split())
+    return _shuffled(chosen, 1)

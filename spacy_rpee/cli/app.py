@@ -13,6 +13,7 @@ from ..errors import RpeeError
 from ..files.atomic import naming_full_disk
 from .bundle import bundle
 from .convert import convert
+from .distill import distill
 from .evaluate import evaluate
 from .extract import extract
 from .inspect import inspect
@@ -24,7 +25,7 @@ from .train import train
 _HELP = "Extract events from text, and train extractors of your own."
 
 app = typer.Typer(help=_HELP, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (extract, label, train, evaluate, convert, inspect, show, bundle):
+for command in (extract, label, train, distill, evaluate, convert, inspect, show, bundle):
     app.command()(command)
 
 

@@ -51,10 +51,13 @@ class Chooser(nn.Module):
         grid = scores.new_full(options.grid.shape, _IMPOSSIBLE).masked_scatter(options.grid, scores)
         return grid.log_softmax(1)
 
-    def _read_spans(self, options: Options) -> Tensor:
-        vectors = layer_norm(options.vectors.float(), options.vectors.shape[1:])
+    @staticmethod
+    def normalized(vectors: Tensor) -> Tensor:
         # A small scale keeps the many weights of the projection from outrunning those of the features.
-        projected = self.dropout(self.projection(vectors * vectors.shape[1] ** -0.25))
+        return layer_norm(vectors.float(), vectors.shape[1:]) * vectors.shape[1] ** -0.25
+
+    def _read_spans(self, options: Options) -> Tensor:
+        projected = self.dropout(self.projection(self.normalized(options.vectors)))
         asked, offered = embedding(options.spans, projected).chunk(2, dim=1)
         likeness = cosine_similarity(asked, offered, dim=2)
         parts = torch.cat([asked, offered, asked * offered], dim=2).flatten(1)

@@ -149,6 +149,12 @@ def include_base(nlp: Language) -> None:
         shim.save_base = config["save_base"] = True
 
 
+def allow_int8(nlp: Language) -> None:
+    """From now on, the precision "auto" is int8 wherever that runs."""
+    for shim, config in _encoders(nlp):
+        shim.int8 = shim.module.allows_int8 = config["int8"] = True
+
+
 def precision_of(nlp: Language) -> str:
     """What the pipeline predicts in on its device, with "auto" resolved."""
     names = {str(shim.module.prediction_type).removeprefix("torch.") for shim, _ in _encoders(nlp)}

@@ -33,9 +33,9 @@ def identify(
     }
     settings: dict[str, object] = {
         **{name: "given" if one is True else str(one) for name, one in given.items() if one is not None},
-        "the training data": _checksum(data.train),
-        "the dev data": _checksum(data.dev),
-        "the schema": _checksum([schema]),
+        "the training data": checksum_of(data.train),
+        "the dev data": checksum_of(data.dev),
+        "the schema": checksum_of([schema]),
     }
     lasting = dict(settings)
     if source:
@@ -43,10 +43,10 @@ def identify(
         settings[_SOURCE] = [role, checksum_of_pipeline(source)]
         is_replaced = options["output"] and Path(options["output"]).resolve() == Path(options[role]).resolve()
         lasting[_SOURCE] = role if is_replaced else settings[_SOURCE]
-    return Identity(settings, _checksum(sorted(lasting.items())))
+    return Identity(settings, checksum_of(sorted(lasting.items())))
 
 
-def _checksum(values: Iterable[Any]) -> str:
+def checksum_of(values: Iterable[Any]) -> str:
     digest = sha256()
     for value in values:
         digest.update(json.dumps(value, default=str).encode())

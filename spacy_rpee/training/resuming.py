@@ -40,13 +40,13 @@ class _Run:
 
 
 @contextmanager
-def claim(output: Output, observer: Observer) -> Iterator["Job"]:
+def claim(output: Output, observer: Observer, command: str = "rpee train") -> Iterator["Job"]:
     """Keep other runs from the output."""
     job = Job(output, observer)
     if not output.folder:
         yield job
         return
-    with sole_writer(output.folder, job.folder, "rpee train"):
+    with sole_writer(output.folder, job.folder, command):
         try:
             yield job
         except BaseException as error:
@@ -70,6 +70,11 @@ class Job:
     def folder(self) -> Path:
         assert self._output.folder
         return hidden_beside(self._output.folder, "state")
+
+    @property
+    def own_folder(self) -> Path:
+        """For whatever else the run keeps until it is finished."""
+        return self.folder / self._run.name
 
     def start(self, identity: Identity, *, resume: bool) -> bool:
         """Choose the run to go on with. Returns False if it has finished already."""
@@ -117,11 +122,11 @@ class Job:
     def is_due(self) -> bool:
         return monotonic() >= self._due
 
-    def save(self, standing: Standing, learning: Learning, *, place: str) -> None:
+    def save(self, standing: Standing, learning: Learning | None, *, place: str) -> None:
         if not self._output.folder:
             return
         before, run = monotonic(), self._run
-        write_snapshot(self._snapshot, standing, learning.tensors(standing))
+        write_snapshot(self._snapshot, standing, learning.tensors(standing) if learning else {})
         run.phase, run.step, run.place, run.seconds = self._phase, standing.step, place, before - self._start
         self._write_index(run)
         now = monotonic()
@@ -153,7 +158,7 @@ class Job:
 
     @property
     def _snapshot(self) -> Path:
-        return self.folder / self._run.name / f"phase-{self._phase}.safetensors"
+        return self.own_folder / f"phase-{self._phase}.safetensors"
 
     def _write_index(self, run: _Run) -> None:
         write_json(asdict(run), self.folder / run.name / _INDEX)

@@ -1,0 +1,1 @@
+"""`rpee distill`: a small, quick pipeline that learns from a large one and unlabelled text."""
