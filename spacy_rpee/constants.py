@@ -34,6 +34,7 @@ MAX_TEXT_CHARACTERS = 1_000_000  # spaCy's own `max_length`
 MAX_LINE_CHARACTERS = 64_000_000
 MAX_FILE_BYTES = 500_000_000  # of a file that is read whole
 MAX_NESTING = 100
+MAX_SEED = 2**32 - 1
 PLACE_CONTEXT_CHARACTERS = 20_000  # within which names tell of a namesake, or of where an incident was
 MAX_NAMES_BEFORE, MAX_NAMES_AFTER = 100, 50  # the mentions of names among which a pronoun's is sought
 MAX_NAMESAKES = 30  # the longer names with a word of its own that a name is compared with

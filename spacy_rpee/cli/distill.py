@@ -8,8 +8,8 @@ import typer
 from ..constants import DEFAULT_MODEL, STUDENT_EPOCHS, STUDENT_LAYERS, Precision
 from ..errors import counted
 from ..files.reading import ENCODING
-from .input_options import INPUT_OPTIONS, PathsArgument
-from .options import DeviceOption, messages
+from .input_options import INPUT_OPTIONS, PathsArgument, exit_if_skipped
+from .options import SEED, DeviceOption, ResumeOption, messages
 
 
 def distill(
@@ -34,18 +34,12 @@ def distill(
         ),
     ] = None,
     epochs: Annotated[float, typer.Option(help="Passes over the text.")] = STUDENT_EPOCHS,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
+    seed: Annotated[int, SEED] = 0,
     device: DeviceOption = "auto",
     precision: Annotated[
         Precision | None, typer.Option(help="The teacher's. With int8 it reads about twice as fast.")
     ] = None,
-    resume: Annotated[
-        bool,
-        typer.Option(
-            "--resume",
-            help="Go on where the same command was stopped. If it was not, run from the beginning.",
-        ),
-    ] = False,
+    resume: ResumeOption = False,
     from_format: Annotated[str | None, INPUT_OPTIONS["from_format"]] = None,
     text_column: Annotated[str | None, INPUT_OPTIONS["text_column"]] = None,
     encoding: Annotated[str, INPUT_OPTIONS["encoding"]] = ENCODING,
@@ -64,14 +58,21 @@ def distill(
     _print_agreement(nlp.meta[AGREEMENT])
     if nlp.path is None:  # and not loaded from a run that had finished already
         messages.print(f"Saved {output}. On this machine it predicts in {precision_of(nlp)}.")
+    exit_if_skipped(progress.n_unread)
 
 
 def _print_agreement(found: dict[str, Any]) -> None:
     from .terminal import summary
 
     texts, events = counted(found["texts"], "held-out text"), counted(found["events"], "event")
+    if not found["events"]:
+        messages.print(
+            f"The teacher finds no events in {texts}, and the student {found['float32']['events']:,}, so "
+            "their agreement is not known. Give text that has events of the teacher's types."
+        )
+        return
     messages.print(f"Agreement with the teacher, as F1 on its {events} in {texts}:")
     for precision in ("float32", "int8"):
-        if found["events"] and (scores := found.get(precision)):
+        if scores := found.get(precision):
             merging = f"  MUC {100 * scores['incident_muc_f']:.1f}" if "incident_muc_f" in scores else ""
             messages.print(f"  {precision:7}  {summary(scores)}{merging}")

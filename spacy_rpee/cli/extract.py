@@ -9,7 +9,7 @@ from ..extraction import Summary, job
 from ..extraction.outputs.destination import OUTPUT_FORMATS
 from ..files.reading import STDIO
 from .input_options import EVENTS, PIPELINE_OPTIONS, PathsArgument, Terminal, exit_if_skipped
-from .options import ModelOption, messages, option, options_of
+from .options import RESUME_HELP, ModelOption, messages, option, options_of
 
 _OUTPUT, _LONG_JOBS = "Output", "Long jobs"
 _FILE = "A .jsonl, .csv, .tsv, .parquet, .geojson or .spacy file. Without it, standard output."
@@ -35,9 +35,7 @@ _FILE = "A .jsonl, .csv, .tsv, .parquet, .geojson or .spacy file. Without it, st
     keep_events=option(
         EVENTS, None, "Run no pipeline: write the events and incidents that the input's records hold."
     ),
-    resume=option(
-        _LONG_JOBS, None, "Go on where the same command was stopped. If it was not, run from the beginning."
-    ),
+    resume=option(_LONG_JOBS, None, RESUME_HELP),
     processes=option(
         _LONG_JOBS,
         "N",

@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_origin
 import typer
 from rich.console import Console
 
-from ..constants import Precision
+from ..constants import MAX_SEED, Precision
 from ..files.reading import File
 
 # Standard output is for results. Markup is off because messages quote users' text.
@@ -48,6 +48,9 @@ def split_names(values: list[str] | None) -> list[str]:
 
 
 ModelOption = Annotated[str, typer.Option("--model", "-m", help="An installed pipeline's name, or a folder.")]
+SEED = typer.Option("--seed", min=0, max=MAX_SEED, help="The random seed.")
+RESUME_HELP = "Go on where the same command was stopped. If it was not, run from the beginning."
+ResumeOption = Annotated[bool, typer.Option("--resume", help=RESUME_HELP)]
 DeviceOption = Annotated[
     str,
     typer.Option("--device", help="cpu, cuda, cuda:1, mps, or auto: a CUDA GPU if there is one."),

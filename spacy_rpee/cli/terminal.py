@@ -46,6 +46,7 @@ class TrainingProgress(Observer):
         self._n_logged = 0  # of those losses
         self._lock = Lock()
         self._output: Output | None = None
+        self.n_unread = 0
 
     @contextmanager
     def shown(self) -> Iterator[Self]:
@@ -101,6 +102,9 @@ class TrainingProgress(Observer):
     def warned(self, warnings: list[str]) -> None:
         messages.print(*(f"Warning: {warning}" for warning in warnings), sep="\n")
         messages.print("`rpee inspect TRAIN [DEV]` gives the files and lines.")
+
+    def left_unread(self, n_documents: int) -> None:
+        self.n_unread = n_documents  # for the command's last words
 
     def divided(self, n_train: int, n_dev: int, *, held_out: bool) -> None:
         messages.print(f"{n_train:,} texts to train on, {n_dev:,} {'held out ' if held_out else ''}for dev.")

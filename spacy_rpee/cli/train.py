@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from .options import DeviceOption, messages
+from .options import SEED, DeviceOption, ResumeOption, messages
 
 
 def train(
@@ -37,18 +37,12 @@ def train(
     schema: Annotated[
         Path | None, typer.Option(help="Types and roles, in JSON or YAML. Default: learnt from the data.")
     ] = None,
-    seed: Annotated[int | None, typer.Option(min=0, max=2**32 - 1, help="The random seed.")] = None,
+    seed: Annotated[int | None, SEED] = None,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change any setting of the config.")
     ] = None,
     device: DeviceOption = "auto",
-    resume: Annotated[
-        bool,
-        typer.Option(
-            "--resume",
-            help="Go on where the same command was stopped. If it was not, run from the beginning.",
-        ),
-    ] = False,
+    resume: ResumeOption = False,
     step: Annotated[
         Literal["pretrain", "events", "thresholds", "incidents"] | None,
         typer.Option(help="Run one step alone.", rich_help_panel="Step by step"),

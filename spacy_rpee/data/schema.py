@@ -124,13 +124,13 @@ def keep_descriptions(meta: dict[str, Any], described: DescribedSchema) -> None:
                 kept["roles"][role] = kept["roles"].get(role) or meaning
 
 
-def check_against(schema: Schema, event: EventRecord) -> None:
+def check_against(schema: Schema, event: EventRecord, owner: str = "the schema") -> None:
     event_type = event["type"]
     if event_type not in schema:
-        raise RpeeError(f"the schema has no type {event_type!r}. {suggest(event_type, schema)}")
+        raise RpeeError(f"{owner} has no type {event_type!r}. {suggest(event_type, schema)}")
     for argument in event["arguments"]:
         if (role := argument["role"]) not in schema[event_type]:
             raise RpeeError(
-                f"the schema gives {event_type} no role {role!r}. Add it there, or correct the label. "
+                f"{owner} gives {event_type} no role {role!r}. Add it there, or correct the label. "
                 + (suggest(role, schema[event_type]) if schema[event_type] else "")
             )

@@ -3,7 +3,7 @@
 The heads so start out trained. A bridge is linear, and at the end it is multiplied into their first layers.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, cast
 
@@ -12,16 +12,13 @@ from spacy.language import Language
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ..models.encoder_model import shim_of
 from ..models.shim import ModuleShim
 from ..nn.chooser import Chooser
 from ..nn.sentence_encoder import States
 from ..pipeline.base.head_pipe import HeadPipe
-from ..pipeline.encoder import Encoder
 from ..pipeline.incidents import IncidentLinker
-from ..pipeline.loading import components_of
-from ..training.trainer import ENCODER
-from .lessons import GOLD, KNOWN, LOGITS, Lesson
+from .lessons import GOLD, KNOWN, LOGITS, STATES, Lesson
+from .student import encoder_of
 from .teacher import Teacher
 
 #: The heads' layers that read the encoder, and which of its states they read.
@@ -31,11 +28,10 @@ _READS = {
     "representation.sentence.weight": "sentences",
     "hidden.weight": "sentences",
 }
-_KINDS = ("tokens", "sentences")
-TEMPERATURE = 2.0
-STATES_WEIGHT = 1.0
-GOLD_SHARE = 0.5
-HEADS_RATE = 0.5
+_TEMPERATURE = 2.0
+_STATES_WEIGHT = 1.0
+_GOLD_SHARE = 0.5
+_HEADS_RATE = 0.5
 _RIDGE = 0.01
 
 
@@ -43,7 +39,7 @@ class Imitation:
     def __init__(self, student: Language, teacher: Teacher, sample: Iterable[Lesson]) -> None:
         """The bridges start as the best linear fit on the sample."""
         self._student, self._teacher = student, teacher
-        self.encoder = shim_of(components_of(student, Encoder)[0].model)
+        self.encoder = encoder_of(student)
         self.encoder.module.to(teacher.device)
         self._bridges, self._spreads = {}, {}
         for key, (own, wanted) in self._paired_states(sample).items():
@@ -53,7 +49,7 @@ class Imitation:
             self._spreads[key] = spread.clamp(min=max(spread.median().item(), 1e-3))
         self._heads = {name: _without_dropout(pipe.head.module) for name, pipe in teacher.heads.items()}
         self.rest = ModuleShim()
-        self.rest.kind, self.rest.lr_scale = "head", HEADS_RATE
+        self.rest.kind, self.rest.lr_scale = "head", _HEADS_RATE
         learners = nn.ModuleList([nn.ParameterList(self._bridges.values()), *self._heads.values()])
         self.rest.adopt(learners, {})
         learners.to(self.encoder.device).train()  # on a GPU an LSTM has no gradient otherwise
@@ -64,20 +60,20 @@ class Imitation:
         total = own.tokens.new_zeros(())
         bridged = {}
         for source, wanted in lesson.states.items():
-            guessed = {kind: getattr(own, kind) @ self._bridges[source, kind].T for kind in _KINDS}
-            for kind in _KINDS:
+            guessed = {kind: getattr(own, kind) @ self._bridges[source, kind].T for kind in STATES}
+            for kind in STATES:
                 errors = (guessed[kind] - wanted[kind]) / self._spreads[source, kind]
-                total = total + STATES_WEIGHT * errors.square().mean(1).sum()
+                total = total + _STATES_WEIGHT * errors.square().mean(1).sum()
             bridged[source] = own._replace(**guessed)
         for name, answer in lesson.answers.items():
             head = self._heads[name]
             inputs = {part: one for part, one in answer.items() if part not in (LOGITS, KNOWN, GOLD)}
-            logits = head(bridged[self._teacher.source_of(name)], **inputs)
+            logits = head(bridged[self._teacher.sources[name]], **inputs)
             total = total + _decision_loss(logits, answer, k=head.form.k)
         return total / len(own.tokens)
 
     @torch.no_grad()
-    def hand_over(self, sample: Iterable[Lesson]) -> None:
+    def hand_over(self, sample: Sequence[Lesson]) -> None:
         """Build the student's own heads, which read its encoder directly."""
         width, encoder_id = self.encoder.module.width, self.encoder.spec["id"]
         for name, elder in self._teacher.heads.items():
@@ -86,20 +82,18 @@ class Imitation:
             head.build(sizes | {"width": width}, encoder_id)
             weights = self._heads[name].state_dict()
             for key in weights.keys() & _READS:
-                weights[key] = weights[key] @ self._bridges[self._teacher.source_of(name), _READS[key]]
+                weights[key] = weights[key] @ self._bridges[self._teacher.sources[name], _READS[key]]
             head.module.load_state_dict(weights)
-        linkers = (components_of(nlp, IncidentLinker) for nlp in (self._student, self._teacher.nlp))
-        for linker, elder_linker in zip(*linkers, strict=True):
-            own, wanted = self._paired_states(sample)[ENCODER, "tokens"]
-            linker.choosers.build(list(elder_linker.choosers.module), width=width, encoder_id=encoder_id)
-            for name, chooser in elder_linker.choosers.module.items():
+        for name, elder_linker in self._teacher.linkers.items():
+            own, wanted = self._paired_states(sample)[self._teacher.sources[name], "tokens"]
+            choosers = cast(IncidentLinker, self._student.get_pipe(name)).choosers
+            choosers.build([], width=width, encoder_id=encoder_id)
+            for kind, chooser in elder_linker.choosers.module.items():
                 # A chooser normalizes what it reads, so the bridge would not pass through.
                 projection = _least_squares(
                     Chooser.normalized(own), chooser.projection(Chooser.normalized(wanted))
                 )
-                linker.choosers.module[name].load_state_dict(
-                    chooser.state_dict() | {"projection.weight": projection}
-                )
+                choosers.add(kind).load_state_dict(chooser.state_dict() | {"projection.weight": projection})
 
     @torch.no_grad()
     def _paired_states(self, lessons: Iterable[Lesson]) -> dict[tuple[str, str], tuple[Tensor, Tensor]]:
@@ -111,7 +105,7 @@ class Imitation:
                 torch.cat([wanted[source][kind] for _, wanted in pairs]),
             )
             for source in pairs[0][1]
-            for kind in _KINDS
+            for kind in STATES
         }
 
 
@@ -119,13 +113,13 @@ def _decision_loss(logits: Tensor, answer: Mapping[str, Tensor], *, k: int) -> T
     """The teacher's probabilities are softened, so that what it nearly chose counts too."""
     known = answer[KNOWN]
     own, taught = k * logits[known], k * answer[LOGITS][known]
-    loss = TEMPERATURE * binary_cross_entropy_with_logits(
-        own / TEMPERATURE, torch.sigmoid(taught / TEMPERATURE), reduction="sum"
+    loss = _TEMPERATURE * binary_cross_entropy_with_logits(
+        own / _TEMPERATURE, torch.sigmoid(taught / _TEMPERATURE), reduction="sum"
     )
     if GOLD not in answer:
         return loss
     gold = binary_cross_entropy_with_logits(own, answer[GOLD][known].float(), reduction="sum")
-    return (1 - GOLD_SHARE) * loss + GOLD_SHARE * gold
+    return (1 - _GOLD_SHARE) * loss + _GOLD_SHARE * gold
 
 
 def _least_squares(inputs: Tensor, outputs: Tensor) -> Tensor:
@@ -138,8 +132,8 @@ def _least_squares(inputs: Tensor, outputs: Tensor) -> Tensor:
 
 def _without_dropout(head: nn.Module) -> Any:
     """A copy. Fresh text and soft targets leave dropout nothing to do, and it is slow on a CPU."""
-    copy = deepcopy(head)
+    copy: Any = deepcopy(head)
     copy.dropout = nn.Identity()
     if getattr(copy, "word", None) is not None:
-        copy.word = None
+        copy.word = None  # only a frozen encoder needs that help
     return copy

@@ -15,12 +15,14 @@ from ..nn.word_pieces import Sentence
 
 #: The parts of a head's answer. Any others are the head's inputs.
 LOGITS, KNOWN, GOLD = "logits", "known", "gold"
+#: Those of an encoder's states that are imitated.
+STATES = ("tokens", "sentences")
 Named = dict[str, dict[str, Tensor]]
 
 
 class Lesson(NamedTuple):
     sentences: list[Sentence]
-    #: By the name of each of the teacher's encoders: its states of the "tokens" and of the "sentences".
+    #: By the name of each of the teacher's encoders.
     states: Named
     #: By the name of each head that had something to decide.
     answers: Named
@@ -47,6 +49,7 @@ class Lesson(NamedTuple):
                     one = file.get_tensor(key).to(device)
                     parts = getattr(lesson, group).setdefault(name, {})
                     parts[part] = one.float() if one.is_floating_point() else one
-        except SafetensorError:
-            raise RpeeError(f"{path} is damaged. To start again, leave out --resume.") from None
+        except (SafetensorError, FileNotFoundError):
+            path.unlink(missing_ok=True)
+            raise RpeeError(f"The lesson {path} was damaged or missing. --resume writes it again.") from None
         return lesson

@@ -2,29 +2,29 @@
 
 import math
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from spacy.language import Language
-from spacy.tokens import Doc
 from thinc.api import fix_random_seed
 
-from ..constants import DEFAULT_MODEL, STUDENT_EPOCHS, STUDENT_LAYERS
-from ..errors import RpeeError, counted
-from ..extraction import InputOptions, Inputs, Notes
+from ..constants import DEFAULT_MODEL, MAX_SEED, STUDENT_EPOCHS, STUDENT_LAYERS
+from ..errors import RpeeError
+from ..extraction import InputDocument, InputOptions, Inputs, Notes
 from ..extraction import Observer as InputObserver
 from ..files.atomic import check_apart
 from ..files.reading import ENCODING, File, as_paths
-from ..pipeline.loading import load_pipeline, resolve_device, schema_of, to_device
+from ..pipeline.loading import load_pipeline, resolve_device, to_device
 from ..training.checkpoints import Output
-from ..training.corpus import Corpora, labelled_docs, read_labelled
+from ..training.corpus import Corpora
 from ..training.identity import Identity, checksum_of
 from ..training.observer import Observer
 from ..training.privacy import without_seen_words
 from ..training.resuming import claim
-from ..training.thresholds import tune_thresholds
 from .agreement import measure_agreement
 from .course import Course
+from .labels import note_unknown_attributes, read_for, tune
 from .student import student_of
 from .teacher import Teacher
 from .texts import Texts
@@ -58,60 +58,61 @@ def distill(
     observer: Observer | None = None,
 ) -> Language:
     """`rpee distill`. The result has seen no text, and its meta has its "agreement" with the teacher."""
-    if not (0 < epochs < math.inf and (layers is None or layers >= 1)):
-        raise RpeeError("--epochs must be more than 0, and --layers at least 1.")
+    if not (0 < epochs < math.inf and (layers is None or layers >= 1) and 0 <= seed <= MAX_SEED):
+        raise RpeeError(
+            f"--epochs must be more than 0, --layers at least 1, and --seed from 0 to {MAX_SEED}."
+        )
     if not (paths := as_paths(inputs)):
         raise RpeeError("There are no inputs. Name the files or folders to read.")
-    observer, saved = observer or Observer(), Output(Path(output))
+    observer = observer or Observer()
     resolve_device(device)
     notes = Notes(_Relay(observer))
     options = InputOptions(from_format, text_column, encoding=encoding, labels=False, dates=False)
     documents = Inputs(paths, options, notes)
+    check_apart(Path(output), documents.paths)
     elder = Teacher(teacher, device=device, precision=precision)
-    check_apart(Path(output), [*documents.paths, *filter(None, [elder.folder])])
+    check_apart(Path(output), elder.folders)
+    saved = Output(Path(output))
     if elder.left_out:
         observer.noted(f"The student has only the rpee components, and not {', '.join(elder.left_out)}.")
-    schema = schema_of(elder.nlp)
-    gold = read_labelled(labelled, schema=schema, mixed=True, name="labelled") if labelled else []
-    dev_gold = read_labelled(dev, schema=schema, name="dev") if dev else []
+    corpus = read_for(elder.nlp, labelled, "labelled", need_events=False)
+    dev_gold = read_for(elder.nlp, dev, "dev", need_events=True)
+    gold = [record for record in corpus if "events" in record]
+    plain = (InputDocument("--labelled", record) for record in corpus if "events" not in record)
+    note_unknown_attributes(elder.nlp, gold, observer.noted)
     fix_random_seed(seed)
     nlp = student_of(elder, encoder=encoder, layers=layers or (None if encoder else STUDENT_LAYERS))
 
     with TemporaryFile("w+", encoding="ascii") as file, claim(saved, observer, "rpee distill") as job:
-        texts = Texts((record for _, record in documents), file, without=[*gold, *dev_gold])
-        if texts.n_repeats:
-            observer.noted(
-                f"Leaving out {counted(texts.n_repeats, 'text')} that the inputs or corpora repeat."
-            )
-        texts.check_enough(elder.nlp)
+        texts = Texts(file, elder.nlp, notes)
+        texts.fill(chain(documents, plain), without=[*gold, *dev_gold])
+        if notes.n_skipped:
+            observer.left_unread(notes.n_skipped)
         settings: dict[str, object] = {
             "the input": texts.checksum,
             "the labelled data": checksum_of(gold),
             "the dev data": checksum_of(dev_gold),
             "the teacher": elder.checksum,
-            **{"--encoder": encoder and str(encoder), "--layers": layers, "--epochs": epochs, "--seed": seed},
+            "--precision": precision,
+            "--encoder": encoder and str(encoder),
+            "--layers": layers,
+            "--epochs": float(epochs),
+            "--seed": seed,
         }
         identity = Identity(settings, checksum_of(settings.items()))
         if not job.start(identity, resume=resume):
-            return load_pipeline(output, device=device)
+            return load_pipeline(Path(output), device=device)
 
-        held_out: list[Doc] = []
         course = Course(nlp, elder, job, observer)
-        course.prepare(
-            texts.docs(elder.nlp, held_out),
-            (doc for record in gold for doc in labelled_docs(elder.nlp, [record])),
-            n_characters=texts.n_characters + sum(len(record["text"]) for record in gold),
-        )
+        course.prepare(texts, gold)
         course.learn(epochs=epochs, seed=seed)
         to_device(nlp := without_seen_words(nlp), device)  # from here on its weights are as they are saved
         if dev_gold:
             observer.started("Thresholds", 0)
-            nlp.meta["performance"] = tune_thresholds(nlp, labelled_docs(nlp, dev_gold))
+            tune(nlp, dev_gold)
             observer.tuned(nlp.meta["performance"])
         observer.started("Agreement", 0)
-        measure_agreement(nlp, elder, held_out)
-        if notes.n_skipped:
-            observer.noted(f"Skipped {notes.n_skipped:,} that could not be read, named above.")
+        measure_agreement(nlp, elder.nlp, texts.held_out())
         saved.save_finished(nlp, identity.checksum)
         job.finish()
     to_device(nlp := without_seen_words(nlp), device)

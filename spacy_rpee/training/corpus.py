@@ -61,6 +61,7 @@ def read_labelled(
     corpora: Corpora,
     *,
     schema: Schema | None = None,
+    owner: str = "the schema",
     mixed: bool = False,
     need_events: bool = True,
     name: str = "corpus",
@@ -78,7 +79,7 @@ def read_labelled(
             if schema is not None:
                 with located(place):
                     for event in record.get("events", []):
-                        check_against(schema, event)
+                        check_against(schema, event, owner)
             corpus.append(record)
         if not any("events" in record for record in corpus):
             raise RpeeError(f'{path}: no record has an "events" key, so nothing is labelled. Add the labels.')

@@ -16,6 +16,9 @@ class Observer:
         for warning in warnings:
             self.noted(warning)
 
+    def left_unread(self, n_documents: int) -> None:
+        self.noted(f"Skipped {n_documents:,} that could not be done, named above.")
+
     def divided(self, n_train: int, n_dev: int, *, held_out: bool) -> None: ...
 
     def started(self, phase: str, steps: int) -> None:

@@ -30,6 +30,8 @@ class Standing:
     best_scores: dict[str, Any] = field(default_factory=dict)
     #: For each `CollapseWatch`.
     widest_spreads: list[float] = field(default_factory=list)
+    #: In a phase that writes files: how many each step has written.
+    n_files: list[int] = field(default_factory=list)
 
 
 class Learning:

@@ -89,6 +89,8 @@ def shell(run_rpee, tiny, tmp_path, monkeypatch):
             yield from ["--set", "training.max_steps=2"]  # only the tutorial shows what its model finds
         if arguments[0] == "train" and not {"--base", "--init"} & set(arguments):
             yield from ["--encoder", tiny]
+        if arguments[0] == "distill":
+            yield from ["--encoder", tiny, "--epochs", "0.001"]  # one step
         if "--processes" in arguments:
             yield from ["--processes", "1"]  # test_workers.py starts real workers
         if "ace_2005_td_v7" in arguments:
