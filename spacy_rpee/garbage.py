@@ -16,7 +16,7 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        if thresholds[0]:
+        if thresholds[0] and not gc.get_threshold()[0]:  # what the program has set meanwhile stays
             gc.set_threshold(*thresholds)
 
 

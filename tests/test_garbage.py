@@ -37,3 +37,12 @@ def test_a_pause_holds_through_an_inner_one_and_ends_even_with_an_error():
         inside = gc.get_threshold()[0]
         raise KeyError
     assert (inside, gc.get_threshold()) == (0, before)
+
+
+def test_thresholds_that_the_program_sets_during_a_pause_are_kept():
+    before = gc.get_threshold()
+    with collector_paused():
+        gc.set_threshold(1234, 5, 6)
+    after = gc.get_threshold()
+    gc.set_threshold(*before)
+    assert after == (1234, 5, 6)
