@@ -20,7 +20,8 @@ from ..nn.decoding import ARGUMENT_DECODERS
 from ..scoring.calibration import Outcome, argument_outcomes
 from ..scoring.event_scores import count_examples, score_arguments
 from .base.fillers import filler_targets, fillers_from
-from .base.head_pipe import HeadPipe, Lesson, check_threshold, docs_of, head_factory, rounded
+from .base.head_pipe import HeadPipe, Lesson, docs_of, head_factory, rounded
+from .base.learner import check_threshold
 from .base.questions import Asked, Question, distinct, model_inputs, questions_in, to_answer
 
 

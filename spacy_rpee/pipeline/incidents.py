@@ -8,13 +8,10 @@ from typing import Any
 
 import numpy
 import torch
-from spacy.errors import Errors
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example, validate_get_examples
 from spacy.util import registry
-from thinc.api import Model, Optimizer
 
 from ..doc import storage
 from ..doc.conversion import stored_record
@@ -33,9 +30,8 @@ from ..models.incident_model import ChoosersShim, Reading, choosers_of, rounds
 from ..models.listener import ASSIGNS_STATES
 from ..models.token_rows import rows_for
 from ..scoring.incident_scores import score_incidents
-from .base.batched import Batched
-from .base.head_pipe import check_threshold, docs_of, gold_in
-from .base.saving import SavedAsFiles
+from .base.head_pipe import docs_of, gold_in
+from .base.learner import Learner
 
 INCIDENTS = "rpee_incidents"
 NO_CLUSTERS = (
@@ -67,40 +63,20 @@ def causes_in(golds: Iterable[Gold]) -> dict[str, list[str]]:
     return {label: sorted(own) for label, own in sorted(causes.items())}
 
 
-class IncidentLinker(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
+class IncidentLinker(Learner):
     """Its labels are the types that it was trained on. It takes events of any other type too."""
-
-    def __init__(
-        self, nlp: Language, name: str, model: Model, threshold: float | None, scorer: Callable | None
-    ) -> None:
-        check_threshold(threshold)
-        self.vocab, self.model, self.name, self.scorer = nlp.vocab, model, name, scorer
-        self.threshold = threshold
-        self.cfg = self.fresh_cfg()
-
-    def fresh_cfg(self) -> dict[str, Any]:
-        return {**super().fresh_cfg(), "labels": {}, "tuned_thresholds": {}}
 
     @property
     def choosers(self) -> ChoosersShim:
         return choosers_of(self.model)
 
     @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(self.cfg["labels"])
-
-    @property
     def label_data(self) -> dict[str, Any]:
         """Each type with those that cause it, and the kinds of choice that the data has labels for."""
         return deepcopy({"causes": self.cfg["labels"], "kinds": self.choosers.spec.get("kinds", [])})
 
-    def add_label(self, label: str) -> int:
-        if not isinstance(label, str):
-            raise ValueError(Errors.E187)
-        is_new = label not in self.labels
-        self.cfg["labels"].setdefault(label, [])
-        self.vocab.strings.add(label)
-        return int(is_new)
+    def _nothing_learnt(self) -> list[str]:
+        return []
 
     def threshold_of(self, kind: Kind) -> float:
         return self.threshold or self.cfg["tuned_thresholds"].get(kind.name, kind.untuned_threshold)
@@ -132,9 +108,8 @@ class IncidentLinker(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc
         for name in labels["kinds"] if labels else list(found):
             self.choosers.add(name)
 
-    def _require_initialized(self) -> None:
-        if not self.choosers.is_built:
-            raise ValueError(Errors.E109.format(name=self.name))
+    def _is_built(self) -> bool:
+        return self.choosers.is_built
 
     def predict(self, docs: Iterable[Doc]) -> list[Article | None]:
         """Each doc's article with all its answers, or None if it has no events."""
@@ -159,38 +134,22 @@ class IncidentLinker(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc
             elif storage.has_events(doc) and not storage.stored_events(doc):
                 storage.store_incidents(doc, [], [])
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        """It learns on gold mentions. `drop` does not reach torch modules; the model has a `dropout`."""
-        examples = list(examples)
-        validate_examples(examples, f"{self.name}.update")
-        self._require_initialized()
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        if not examples:
-            return losses
+    def _backpropagate(self, examples: list[Example]) -> float:
+        """It learns on gold mentions."""
         docs = docs_of(examples)
         encoding, backprop = self.model.begin_update(docs)
         gradient = Gradient(*map(torch.zeros_like, encoding.states[:2]))
         rows, states = rows_for(docs), _states_by_doc(docs, encoding)
-        readings, d_states = [], {}
+        readings, d_states, loss = [], {}, 0.0
         for index, reading in _with_clusters(examples):
             readings.append(reading._replace(states=states[index]))
             d_states[reading.article] = gradient.tokens[slice(*rows.doc_rows[index : index + 2])]
         for kind, asked in self.rounds(readings, teaching=True):
             if asked and kind.name in self.choosers.module:
                 chooser = self.choosers.module[kind.name]
-                losses[self.name] += learn(chooser, asked, d_states, per=rows.n_sentences)
+                loss += learn(chooser, asked, d_states, per=rows.n_sentences)
         backprop(gradient)
-        if sgd:
-            self.finish_update(sgd)
-        return losses
+        return loss
 
 
 def _with_clusters(examples: Sequence[Example]) -> Iterator[tuple[int, Reading]]:

@@ -18,7 +18,8 @@ from ..models.encoder_model import EncoderShim, check_precision
 from ..models.shim import shims_of
 from .arguments import ArgumentExtractor
 from .attribute_classifier import AttributeClassifier
-from .base.head_pipe import HeadPipe, check_threshold
+from .base.head_pipe import HeadPipe
+from .base.learner import check_threshold
 from .base.saving import SavedAsFiles
 from .cleaner import Cleaner
 from .triggers import TriggerDetector

@@ -1,4 +1,4 @@
-"""What the trainable components share: labels, thresholds and the training step."""
+"""What the heads share: thresholds, and learning from the logits of a query."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -9,12 +9,11 @@ import numpy
 from numpy.typing import NDArray
 from spacy.errors import Errors
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example, validate_get_examples
 from spacy.util import registry
-from thinc.api import Model, Optimizer
+from thinc.api import Model
 from torch import Tensor
 
 from ...data.coverage import Coverage
@@ -28,8 +27,7 @@ from ...models.head_models import HeadShim, Query, head_of, initialize_head
 from ...models.listener import ASSIGNS_STATES
 from ...models.token_rows import TokenRows, rows_for
 from ...scoring.calibration import Calibration, Outcome
-from .batched import Batched
-from .saving import SavedAsFiles
+from .learner import Learner
 
 DEFAULT_THRESHOLD = 0.5
 #: In a doc's `user_data`: the types whose events are there only for incidents, until the cleaner takes them.
@@ -80,13 +78,8 @@ def gold_in(examples: Iterable[Example]) -> Iterator[Gold]:
             yield Gold(index, storage.stored_events(eg.reference), coverage)
 
 
-def check_threshold(threshold: float | None) -> None:
-    if threshold is not None and not 0 < threshold <= 1:
-        raise RpeeError(f"A threshold must be above 0 and at most 1, not {threshold}.")
-
-
-class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
-    """Its labels are event types. Subclasses say what to ask the model, and what the gold answers."""
+class HeadPipe(Learner):
+    """Subclasses say what to ask the model, and what the gold answers."""
 
     #: Whether it reads the events that are on the doc, so that it can be given gold triggers.
     follows_triggers = False
@@ -107,15 +100,12 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
         scorer: Callable | None,
     ) -> None:
         """`types` are those to report; None for all."""
-        check_threshold(threshold)
-        self.vocab, self.model, self.name, self.scorer = nlp.vocab, model, name, scorer
-        # Not in cfg, where the saved values would override those given to `spacy.load`.
-        self.threshold, self.types = threshold, types
-        self.cfg = self.fresh_cfg()
+        super().__init__(nlp, name, model, threshold, scorer)
+        self.types = types
 
     def fresh_cfg(self) -> dict[str, Any]:
         odds = {"further_odds": 1} if self.ranks_spans else {}
-        return {**super().fresh_cfg(), "labels": {}, "tuned_thresholds": {}, **odds}
+        return {**super().fresh_cfg(), **odds}
 
     @property
     def further_odds(self) -> float:
@@ -129,10 +119,6 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
     @property
     def head(self) -> HeadShim:
         return head_of(self.model)
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(self.cfg["labels"])
 
     @property
     def reported_labels(self) -> Sequence[str]:
@@ -166,17 +152,11 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
         )
 
     def add_label(self, label: str) -> int:
-        if not isinstance(label, str):
-            raise ValueError(Errors.E187)
-        if label in self.labels:
-            return 0
-        if self.head.is_built and self.sees_types:
+        if self.head.is_built and self.sees_types and isinstance(label, str) and label not in self.labels:
             raise RpeeError(
                 f"'{self.name}' is initialized and cannot take {label!r}. Add labels before that."
             )
-        self.cfg["labels"][label] = self._nothing_learnt()
-        self.vocab.strings.add(label)
-        return 1
+        return super().add_label(label)
 
     def take_schema(self, schema: Schema) -> None:
         for event_type in schema:
@@ -214,9 +194,8 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
         self.cfg = self.fresh_cfg() | {"labels": self.cfg["labels"]}
         initialize_head(self.model, **self._sizes())
 
-    def _require_initialized(self) -> None:
-        if not self.head.is_built:
-            raise ValueError(Errors.E109.format(name=self.name))
+    def _is_built(self) -> bool:
+        return self.head.is_built
 
     def _probabilities(self, query: Query) -> NDArray:
         self._require_initialized()
@@ -233,30 +212,13 @@ class HeadPipe(Batched, SavedAsFiles, TrainablePipe):  # type: ignore[misc]
         """Its own scores among the predicted events, and whether each is right, to calibrate by."""
         return []
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        """`drop` does not reach torch modules; the model has a `dropout` setting."""
-        examples = list(examples)
-        validate_examples(examples, f"{self.name}.update")
-        self._require_initialized()
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        if examples:
-            rows = rows_for(docs_of(examples))
-            query, targets, known = self.lesson(examples, rows)
-            logits, backprop = self.model.begin_update(query)
-            loss, d_logits = self.head.loss(logits, targets=targets, known=known, per=rows.n_sentences)
-            backprop(d_logits)
-            losses[self.name] += loss
-            if sgd:
-                self.finish_update(sgd)
-        return losses
+    def _backpropagate(self, examples: list[Example]) -> float:
+        rows = rows_for(docs_of(examples))
+        query, targets, known = self.lesson(examples, rows)
+        logits, backprop = self.model.begin_update(query)
+        loss, d_logits = self.head.loss(logits, targets=targets, known=known, per=rows.n_sentences)
+        backprop(d_logits)
+        return loss
 
     def get_loss(self, examples: Iterable[Example], scores: Tensor) -> tuple[float, Tensor]:  # type: ignore[override]
         """The model's loss for these logits, and its gradient."""
