@@ -12,7 +12,7 @@ import torch
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import Model
+from thinc.api import Model, Optimizer
 from torch import Tensor
 
 from ..constants import PRECISIONS
@@ -30,6 +30,8 @@ _BASE_REMEDY = (
     "This pipeline holds adapters only, and downloads that encoder once. For a machine with no network, run "
     "`rpee bundle MODEL FOLDER` on one that has it, copy the folder over, and load the folder."
 )
+# In the spec, since a component cannot change the config of a pipeline that it was sourced into.
+_INT8_LAPSED = "int8_lapsed"
 
 
 class Gradient(NamedTuple):
@@ -66,6 +68,7 @@ class EncoderShim(ModuleShim):
     int8: bool = False
 
     kind = "encoder"
+    _was_loaded = False
 
     def __post_init__(self) -> None:
         ModuleShim.__init__(self)
@@ -91,6 +94,7 @@ class EncoderShim(ModuleShim):
         }
         spec = {"id": uuid.uuid4().hex, "base": base}
         self.adopt(self._wrap(pretrained.first_layers(transformer, self.layers), tokenizer), spec)
+        self._was_loaded = False
 
     def _wrap(self, transformer: Any, tokenizer: str) -> SentenceEncoder:
         pretrained.choose_trainable(
@@ -114,6 +118,15 @@ class EncoderShim(ModuleShim):
         prediction_type(precision, self.module.device, may_reduce=False)  # refuse it before anything changes
         self.precision = self.module.precision = precision
         self.module.for_prediction()
+
+    def allow_int8(self) -> None:
+        self.int8 = self.module.allows_int8 = True
+        self.spec.pop(_INT8_LAPSED, None)
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        super().finish_update(optimizer)
+        if self._was_loaded and self.int8:  # what int8 costs is known only of the weights that were saved
+            self.spec[_INT8_LAPSED], self.module.allows_int8 = True, False
 
     def weights_changed(self) -> None:
         self.module.merged.forget()
@@ -145,7 +158,9 @@ class EncoderShim(ModuleShim):
             )
             module = self._wrap(pretrained.first_layers(transformer, self.layers), tokenizer)
             load_weights(module, files, wanted=_is_adapter)
+        module.allows_int8 = self.int8 and _INT8_LAPSED not in spec
         self.adopt(module, spec)
+        self._was_loaded = True
         if is_available(self.precision, module.device):  # if not, another can still be chosen
             module.for_prediction()  # now, so that forked workers share it
 

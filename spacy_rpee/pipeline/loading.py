@@ -153,7 +153,8 @@ def include_base(nlp: Language) -> None:
 def allow_int8(nlp: Language) -> None:
     """From now on, the precision "auto" is int8 wherever that runs."""
     for shim, config in _encoders(nlp):
-        shim.int8 = shim.module.allows_int8 = config["int8"] = True
+        shim.allow_int8()
+        config["int8"] = True
 
 
 def precision_of(nlp: Language) -> str:

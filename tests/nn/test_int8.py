@@ -20,7 +20,7 @@ from spacy_rpee.nn.precision import has_int8, prediction_type
 from spacy_rpee.nn.sentence_encoder import SentenceEncoder
 from spacy_rpee.nn.stored_bert import StoredBert
 from spacy_rpee.nn.word_pieces import Sentence
-from spacy_rpee.pipeline.loading import precision_of
+from spacy_rpee.pipeline.loading import allow_int8, precision_of
 from tests.support import TEXTS, fit, plain
 
 pytestmark = pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="needs AVX2 and oneDNN")
@@ -143,9 +143,19 @@ def test_a_pipeline_in_int8_is_copied_shared_saved_and_trained(overfitted, overf
 
     choose(copy, precision="float32")
     assert fit(nlp, 2) == fit(copy, 2)
-    choose(copy, precision="int8")
+    for one in (nlp, copy):
+        choose(one, precision="int8")
     states = [one.get_pipe("rpee_encoder").predict([one.make_doc(TEXTS[0])]).states for one in (nlp, copy)]
     assert torch.equal(states[0].tokens, states[1].tokens)
+
+
+def test_auto_gives_up_int8_once_a_saved_encoder_learns(overfitted_folder):
+    nlp = spacy.load(overfitted_folder, config={f"{MODEL}.int8": True})
+    fit(nlp, 1)
+    assert precision_of(nlp) != "int8"
+    assert precision_of(nlp.from_bytes(nlp.to_bytes())) != "int8"
+    allow_int8(nlp)
+    assert precision_of(nlp.from_bytes(nlp.to_bytes())) == "int8"
 
 
 def test_without_the_kernels_auto_falls_back_and_int8_is_refused(overfitted_folder, monkeypatch):
