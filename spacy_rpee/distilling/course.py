@@ -28,7 +28,7 @@ from .teacher import Teacher
 from .texts import Text, Texts
 
 _MIN_STEPS = 400  # at the default number of epochs
-_LEARN_RATE, _ENCODER_RATE = 1e-3, 0.5
+_LEARN_RATE, _ENCODER_RATE = 1e-3, 0.4
 _LABELLED_REPEATS = 2  # in an epoch
 _SAMPLE = 16  # lessons
 _TOKENS_IN_A_CHUNK = 20_000  # sorted by length together, and read again if the run is stopped

@@ -29,7 +29,7 @@ _READS = {
     "hidden.weight": "sentences",
 }
 _TEMPERATURE = 2.0
-_STATES_WEIGHT = 1.0
+_STATES_WEIGHT = 2.0
 _GOLD_SHARE = 0.5
 _HEADS_RATE = 0.5
 _RIDGE = 0.01
