@@ -34,11 +34,27 @@ def print_scores(scores: dict[str, Any]) -> None:
     print("\n\n".join([*_events(scores), *_incidents(scores)]), flush=True)
 
 
+def print_curve(points: list[dict[str, Any]]) -> None:
+    columns = {
+        "Part": [f"{point['share']:.0%}" for point in points],
+        "Documents": [f"{point['documents']:,}" for point in points],
+        "Events": [f"{point['events']:,}" for point in points],
+    }
+    for name, short in {"trig_c": "TC", "arg_c_plus": "AC+", "attr_macro": "Attributes"}.items():
+        if any(f"{name}_f" in point for point in points):
+            columns[short] = [_percent(point.get(f"{name}_f")) for point in points]
+        if any(intervals := [_interval(point, name) for point in points]):
+            columns[f"{short}, 95% interval"] = [one or "-" for one in intervals]
+    notes = [f"{point['share']:.0%}: {point['note']}" for point in points if "note" in point]
+    table = plain_table([list(columns), *zip(*columns.values(), strict=True)])
+    print(table, "These are F1 on the dev data. A point or two is noise.", *notes, sep="\n", flush=True)
+
+
 def _events(scores: dict[str, Any]) -> Iterator[str]:
     rows = [["Score", "P", "R", "F1", "95% interval" if "trig_c_f_interval" in scores else ""]]
     for name, short in SHORT_NAMES.items():
         if scores.get(f"{name}_f") is not None:
-            interval = " to ".join(map(_percent, scores.get(f"{name}_f_interval", ())))
+            interval = _interval(scores, name)
             rows.append([short, *(_percent(scores[f"{name}_{part}"]) for part in "prf"), interval])
     yield "\n".join(map(str.rstrip, plain_table(rows).splitlines()))
     by_overlap = {"Overlap F1": "trig_c_overlap_per_type", "AC+ overlap F1": "arg_c_plus_overlap_per_type"}
@@ -74,6 +90,10 @@ def _incidents(scores: dict[str, Any]) -> Iterator[str]:
             f"Wrong dates that are only coarser than the gold's: {counts['date'].get('coarser', 0):,}.\n"
             f"The main incident is right for {scores['incident_main_acc']:.1%} of the texts."
         )
+
+
+def _interval(scores: dict[str, Any], name: str) -> str:
+    return " to ".join(map(_percent, scores.get(f"{name}_f_interval", ())))
 
 
 def _percent(fraction: float | None) -> str:

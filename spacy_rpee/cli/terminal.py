@@ -119,6 +119,14 @@ class TrainingProgress(Observer):
             f"Incidents, dev F1: {'  '.join(parts) or 'none, as no mentions with clusters were found'}"
         )
 
+    def curving(self, share: float, output: Output) -> None:
+        if share == 1:
+            messages.print(f"{output.folder} is finished. If the curve is stopped, --resume goes on with it.")
+            self.started("Curve", 0)
+        else:
+            messages.print(f"For the curve, {share:.0%} of the documents:")
+            self.started("Loading", 0)
+
     def started(self, phase: str, steps: int) -> None:
         with self._lock:
             self._phase, self._steps, self._phase_start = phase, steps, monotonic()

@@ -43,6 +43,10 @@ def train(
     ] = None,
     device: DeviceOption = "auto",
     resume: ResumeOption = False,
+    curve: Annotated[
+        bool,
+        typer.Option("--curve", help="Also train on a half and a quarter of the data, and print the scores."),
+    ] = False,
     step: Annotated[
         Literal["pretrain", "events", "thresholds", "incidents"] | None,
         typer.Option(help="Run one step alone.", rich_help_panel="Step by step"),
@@ -57,6 +61,8 @@ def train(
     from ..nn.process import keep_freed_memory
     from ..training import run
     from ..training.config import parse_settings
+    from ..training.curve import CURVE
+    from .score_tables import print_curve
     from .terminal import TrainingProgress
 
     keep_freed_memory()
@@ -65,3 +71,5 @@ def train(
         nlp = run.train(**options, observer=progress)
     if nlp.path is None:  # and not loaded from a run that had finished already
         messages.print(f"Saved {output}")
+    if curve:
+        print_curve(nlp.meta[CURVE])

@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy.language import Language
 
 from ..errors import RpeeError
-from ..files.atomic import check_replaceable, remove_drafts, whole_folder
+from ..files.atomic import check_replaceable, remove_drafts, whole_folder, write_json
 from ..files.reading import read_json
 from ..pipeline.loading import include_base, load_event_pipeline
 from .privacy import for_saving
@@ -72,6 +72,13 @@ class Output:
         checkpoint, self.checkpoint = self.checkpoint, None
         if checkpoint and checkpoint != self.folder:
             shutil.rmtree(checkpoint, ignore_errors=True)
+
+    def amend_meta(self, changes: dict[str, object]) -> None:
+        """Through a copy, since the folder's list of checksums must change in the same moment."""
+        if self.folder:
+            with whole_folder(self.folder, "pipeline") as draft:
+                shutil.copytree(self.folder, draft, dirs_exist_ok=True)
+                write_json(read_json(draft / "meta.json") | changes, draft / "meta.json")
 
 
 def _run_of(folder: Path) -> object:

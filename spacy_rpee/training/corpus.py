@@ -105,6 +105,19 @@ def check_covered(records: Sequence[Record]) -> None:
         )
 
 
+def documents_of(records: Iterable[Record]) -> list[list[Record]]:
+    by_document: dict[object, list[Record]] = defaultdict(list)
+    for record in records:
+        by_document[("id", record["doc_id"]) if "doc_id" in record else record["text"]].append(record)
+    return list(by_document.values())
+
+
+def shuffled_documents(records: Iterable[Record], *, seed: int) -> list[list[list[Record]]]:
+    """Those with events, and those without."""
+    random.Random(seed).shuffle(documents := documents_of(records))
+    return [[one for one in documents if bool(events_in(one)) == wanted] for wanted in (True, False)]
+
+
 def hold_out(records: Sequence[Record], *, seed: int, keep_roles: bool = False) -> Split:
     """No document is divided, and training keeps at least half of each type, and if asked of each role."""
 
@@ -113,14 +126,8 @@ def hold_out(records: Sequence[Record], *, seed: int, keep_roles: bool = False) 
         roles = [(event["type"], one["role"]) for event in events for one in event["arguments"] if keep_roles]
         return Counter([*(event["type"] for event in events), *roles])
 
-    by_document: dict[object, list[Record]] = defaultdict(list)
-    for record in records:
-        by_document[("id", record["doc_id"]) if "doc_id" in record else record["text"]].append(record)
-    documents = list(by_document.values())
-    random.Random(seed).shuffle(documents)
     spare, split = Counter({label: count // 2 for label, count in uses(records).items()}), Split([], [])
-    for has_events in (True, False):
-        group = [document for document in documents if bool(events_in(document)) == has_events]
+    for has_events, group in zip((True, False), shuffled_documents(records, seed=seed), strict=True):
         wanted = max(int(has_events), round(DEV_SHARE * len(group)))
         for document in group:
             if wanted and (counts := uses(document)) <= spare:

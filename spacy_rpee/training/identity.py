@@ -12,6 +12,7 @@ from ..data.schema import DescribedSchema
 from ..extraction.model_choice import checksum_of_pipeline
 from .corpus import Split
 
+# --curve is not among them: it changes no weight, so it may be added or dropped on resuming.
 _PLAIN_OPTIONS = ("preset", "encoder", "lang", "adapters", "seed", "step")
 _SOURCE = "the pipeline that it starts from"
 
@@ -41,9 +42,12 @@ def identify(
     if source:
         role = next(name for name in ("base", "init", "start") if options[name])
         settings[_SOURCE] = [role, checksum_of_pipeline(source)]
-        is_replaced = options["output"] and Path(options["output"]).resolve() == Path(options[role]).resolve()
-        lasting[_SOURCE] = role if is_replaced else settings[_SOURCE]
+        lasting[_SOURCE] = role if replaces(options["output"], options[role]) else settings[_SOURCE]
     return Identity(settings, checksum_of(sorted(lasting.items())))
+
+
+def replaces(output: str | Path | None, source: str | Path | None) -> bool:
+    return bool(output and source and Path(output).resolve() == Path(source).resolve())
 
 
 def checksum_of(values: Iterable[Any]) -> str:

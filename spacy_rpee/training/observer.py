@@ -41,3 +41,6 @@ class Observer:
     def tuned(self, scores: dict[str, Any]) -> None: ...
 
     def linked(self, scores: dict[str, Any]) -> None: ...
+
+    def curving(self, share: float, output: Output) -> None:
+        """The pipeline is finished, and the curve's point for that share of the data is next."""

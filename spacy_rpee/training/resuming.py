@@ -145,6 +145,7 @@ class Job:
         if not self._output.folder:
             return
         self._remove(self._run.name)
+        self._run.place = ""  # nothing is left to resume, if what follows is stopped
         for run in self._others:
             if run.settings == self._run.settings or run.seconds <= monotonic() - self._start:
                 self._remove(run.name)

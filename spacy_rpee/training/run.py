@@ -1,11 +1,11 @@
 """A whole run of training, from corpora and options to a pipeline."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
 
 from ..data.schema import keep_descriptions, parse_described, read_described, without_descriptions
 from ..errors import RpeeError, suggest
@@ -22,8 +22,9 @@ from ..pipeline.loading import (
 from .checkpoints import Output
 from .config import create_pipeline, training_settings
 from .corpus import Corpora, Split, check_covered, context_of, hold_out, labelled_docs, listed, read_labelled
+from .curve import CURVE, add_curve
 from .extension import Extender, RoleExtender, load_base, recipe_for
-from .identity import identify
+from .identity import identify, replaces
 from .incident_phase import add_incidents, note_left_behind, retrain_incidents
 from .novelty import new_roles, new_types_or_attributes
 from .observer import Observer
@@ -38,6 +39,7 @@ _FOLLOWS: dict[str, list[str | None]] = {
     THRESHOLDS: [EVENTS, THRESHOLDS],
     INCIDENTS: [THRESHOLDS, EVENTS, None],
 }
+_SAME_FOR_PARTS = ("preset", "encoder", "lang", "adapters", "base", "init", "schema", "seed", "device")
 
 
 def train(
@@ -58,6 +60,7 @@ def train(
     step: str | None = None,
     start: str | Path | None = None,
     resume: bool = False,
+    curve: bool = False,
     observer: Observer | None = None,
 ) -> Language:
     """`rpee train`, where `settings` is --set and `start` is --from. The result has seen no text.
@@ -67,6 +70,12 @@ def train(
     options = dict(locals())
     if step is not None and step not in STEPS:
         raise RpeeError(f"There is no step {step!r}. {suggest(step, STEPS)}")
+    if curve and step:
+        raise RpeeError("--curve compares whole runs, so it does not go with --step. Leave out one of them.")
+    if curve and replaces(output, base or init):
+        raise RpeeError(
+            f"The parts of --curve start from {output} too, so it cannot be replaced. Choose another output."
+        )
     if (start is not None) != (step in _FOLLOWS):
         raise RpeeError("--from goes with --step events, thresholds or incidents, and they need it.")
     if start and (preset or encoder or lang or adapters or schema or seed is not None or settings):
@@ -104,6 +113,8 @@ def train(
             preset or "accurate", encoder=encoder, lang=lang, adapters=adapters, seed=seed, settings=settings
         )
     keep_descriptions(nlp.meta, described)
+    if step != INCIDENTS:
+        nlp.meta.pop(CURVE, None)  # that of the pipeline that it starts from
 
     records, dev_records = read_labelled(corpus, schema=labels), []
     if dev is not None:
@@ -117,13 +128,20 @@ def train(
     identity = identify(options, whole, described, source=elder or (nlp if base or start else None))
     with claim(saved, observer) as job:
         if not job.start(identity, resume=resume) and output:
+            if curve:
+                kind, split = _additions(nlp, whole, observer)[0] if base else (Trainer, whole)
+                split = _with_dev(split, recipe, kind)
+                _add_curve(load_pipeline(output, device=device), split, recipe, options, saved, observer)
             return load_pipeline(output, device=device)
+        splits = []
         trainers = []  # all are prepared first, so that no fault of the data comes after a long wait
         if step == INCIDENTS:
             retrain_incidents(nlp, whole, device=device, observer=observer)
         else:
             for kind, split in _additions(nlp, whole, observer) if base else [(Trainer, whole)]:
-                docs = _docs(nlp, recipe, split, observer, keep_roles=kind is RoleExtender)
+                splits.append(_with_dev(split, recipe, kind))
+                docs = labelled_docs(nlp, splits[-1].train), labelled_docs(nlp, splits[-1].dev)
+                observer.divided(*map(len, docs), held_out=not split.dev)
                 if start is None and (warnings := training_warnings(*docs, context=context_of(recipe))):
                     observer.warned(warnings)
                 trainers.append(kind(nlp, *docs, recipe, saved, job, device, observer))
@@ -148,20 +166,26 @@ def train(
         find_all_for_incidents(nlp)
         saved.save_finished(nlp, identity.checksum)
         job.finish()
+        if curve:
+            del trainers, trainer, docs  # with --base they hold the states of the whole corpus
+            _add_curve(nlp, splits[0], recipe, options, saved, observer)
     to_device(nlp := without_seen_words(nlp), device)
     return nlp
 
 
-def _docs(
-    nlp: Language, recipe: Language, split: Split, observer: Observer, *, keep_roles: bool
-) -> tuple[list[Doc], list[Doc]]:
-    """Those to train on, and those for dev."""
+def _with_dev(split: Split, recipe: Language, kind: type[Trainer]) -> Split:
     check_covered(split.train)
-    if held_out := not split.dev:
-        split = hold_out(split.train, seed=training_settings(recipe)["seed"], keep_roles=keep_roles)
-    docs = labelled_docs(nlp, split.train), labelled_docs(nlp, split.dev)
-    observer.divided(*map(len, docs), held_out=held_out)
-    return docs
+    if split.dev:
+        return split
+    return hold_out(split.train, seed=training_settings(recipe)["seed"], keep_roles=kind is RoleExtender)
+
+
+def _add_curve(
+    nlp: Language, split: Split, recipe: Language, options: dict[str, Any], saved: Output, observer: Observer
+) -> None:
+    same = {name: options[name] for name in _SAME_FOR_PARTS}
+    train_part = partial(train, **same, settings={**(options["settings"] or {}), "phases.incidents": False})
+    add_curve(nlp, split, train_part, seed=training_settings(recipe)["seed"], output=saved, observer=observer)
 
 
 def _additions(base: Language, split: Split, observer: Observer) -> list[tuple[type[Trainer], Split]]:
