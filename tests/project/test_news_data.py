@@ -11,13 +11,14 @@ from spacy_rpee import RpeeError
 from spacy_rpee.data.coverage import Coverage
 from spacy_rpee.data.records import parse_record
 from spacy_rpee.data.schema import read_schema
+from spacy_rpee.formats import read_corpus, write_corpus
 
 ROOT = Path(__file__).parents[2]
 with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(ROOT / "project" / "news_data")
-    labels, phrases, framenet_files, from_framenet, from_wikievents, build = map(
+    labels, phrases, framenet_files, from_framenet, from_wikievents, build, denials = map(
         importlib.import_module,
-        ["labels", "phrases", "framenet_files", "from_framenet", "from_wikievents", "build"],
+        ["labels", "phrases", "framenet_files", "from_framenet", "from_wikievents", "build", "denials"],
     )
 
 SCHEMA = read_schema(ROOT / "corpora/schemas/news.json")
@@ -203,3 +204,27 @@ def test_training_text_leaves_out_held_out_text_examples_and_repeats():
     texts = ["Osk won.", "OSK WON", "Lind lost.", "Today the board fired its chief executive again."]
     kept = build.unseen([{"text": text} for text in texts], [{"text": "Lind  lost"}], Counter())
     assert kept == [{"text": "Osk won."}]
+
+
+def test_denials_come_in_pairs_and_teach_only_realis(tmp_path, monkeypatch):
+    monkeypatch.setattr("realis.WRITTEN", [])
+    arrest = {
+        "type": "Justice:Arrest-Jail",
+        "trigger": "arrested",
+        "arguments": [{"role": "Person", "text": "Mara Lind"}],
+        "attributes": {"realis": "actual"},
+        "cluster": 0,
+    }
+    incident = {"id": 0, "type": arrest["type"]}
+    article = {"text": "Mara Lind was arrested in Oslo.", "events": [arrest], "incidents": [incident]}
+    write_corpus([parse_record(article)], tmp_path / "train.jsonl")
+    denials.main(tmp_path, tmp_path / "small/denials.jsonl")
+
+    records = [record for _, record in read_corpus(tmp_path / "small/denials.jsonl")]
+    assert [one["events"][0]["attributes"]["realis"] for one in records] == ["negated", "actual"] * 2
+    for record in records:
+        [made] = record["events"]
+        denies = record["text"].startswith(("No ", "No-one", "Nobody", "None", "Neither"))
+        assert denies == (made["attributes"]["realis"] == "negated")
+        assert record["text"].endswith(" was arrested in Oslo.") and made["trigger"]["text"] == "arrested"
+        assert record["annotated"] == {"types": [], "roles": []}

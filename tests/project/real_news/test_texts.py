@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from project.real_news.__main__ import CORPORA, SCHEMA
-from project.real_news.choosing import choose
+from project.real_news.choosing import choose, unlabelled
 from project.real_news.cues import TYPES
 from project.real_news.sources import ITEMS, PASSAGES, Text, read_texts
 from spacy_rpee import RpeeError
@@ -80,6 +80,28 @@ def test_nothing_held_out_has_a_copy_in_training(invent, seed):
     assert set(splits["train"]) == {*kept, *related}
     with pytest.raises(RpeeError, match="Only 10 articles can be held out"):
         choose(texts, held_out=6)
+
+
+def test_unlabelled_text_is_in_no_split_and_not_near_dev_or_test(invent):
+    splits = {
+        split: Text("wikinews-tdg", str(id), invent(id), f"200{id}-06-15")
+        for id, split in enumerate(["train", "dev", "test"])
+    }
+    near = [
+        Text("wikinews-2004-2014", "1", f"{invent(10)} {invent(1, 1)}", "2004-01-01"),  # a sentence of dev
+        Text(PASSAGES, "1", invent(2, 2)),  # a copy from test, and its neighbour
+        Text(PASSAGES, "4", invent(11, 2)),
+        *(Text(ITEMS, str(day), invent(day, 1), f"2002-06-{day}") for day in (13, 14, 15)),
+    ]
+    wikinews = [Text("wikinews-tdg", "20", invent(20), "2003-01-01"), Text(PASSAGES, "100", invent(21, 2))]
+    items = [Text(ITEMS, day, invent(day, 1), day) for day in ("2002-06-12", "2002-06-16", "2000-06-15")]
+    texts = [*splits.values(), *near, *wikinews, *items, items[0]._replace(id="again")]
+    used = {split: {text.name} for split, text in splits.items()}
+
+    chosen = unlabelled(texts, used, 10_000)
+    assert sorted(text.text for text in chosen) == sorted(text.text for text in wikinews + items)
+    fewer = unlabelled(texts, used, 11 * 12)  # a sentence has twelve words
+    assert len(fewer) == 3 and set(wikinews) < set(fewer)
 
 
 def test_the_rarest_type_is_filled_first(invent):
