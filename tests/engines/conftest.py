@@ -7,6 +7,7 @@ import torch
 
 import tests.engines.witness  # noqa: F401 (registers the factory)
 from spacy_rpee.pipeline.loading import load_pipeline
+from tests.engines.job import PRECISION
 
 
 class Witnessed(NamedTuple):
@@ -16,7 +17,7 @@ class Witnessed(NamedTuple):
 
 @pytest.fixture(scope="session")
 def reference(overfitted_folder):
-    return load_pipeline(overfitted_folder, device="cpu", precision="float32")
+    return load_pipeline(overfitted_folder, device="cpu", precision=PRECISION)
 
 
 @pytest.fixture(scope="session")

@@ -3,12 +3,15 @@
 from collections import Counter
 
 import pytest
+import torch
 
 from spacy_rpee import to_record
 from spacy_rpee.constants import MAX_TEXT_CHARACTERS
+from spacy_rpee.nn.precision import has_int8
 from tests.engines.witness import FATAL, POISON, notes_in
 from tests.support import TEXTS
 
+PRECISION = "int8" if has_int8(torch.device("cpu")) else "float32"  # as en_rpee_sm's
 TOO_LONG = "a" * (MAX_TEXT_CHARACTERS + 1)
 FAULTS = {POISON: "the pipeline failed on it (RuntimeError: cannot stomach it).", TOO_LONG: "the limit of"}
 GOOD = [*TEXTS, "", " ".join(TEXTS), f"\U0001f6a2 Hi. {TEXTS[0]}", TEXTS[1]]
@@ -57,6 +60,10 @@ def check_kill(notes):
     [kill] = notes_in(notes, "kill")
     readers = [note["pid"] for note in notes_in(notes, "text") if note["text"] == FATAL]
     assert readers.count(kill["pid"]) == 1 and len(set(readers)) == 2
+
+
+def check_precision(notes):
+    assert {note["precision"] for note in notes_in(notes, "text")} == {PRECISION}
 
 
 def check_one_load_a_worker(notes, at_most):

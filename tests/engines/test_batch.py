@@ -22,7 +22,7 @@ from spacy_rpee.extraction.inputs.date_cells import DateOrders
 from spacy_rpee.extraction.model_choice import ModelChoice
 from spacy_rpee.extraction.running import BATCH_CHARACTERS, BATCH_DOCUMENTS
 from spacy_rpee.pipeline.loading import precision_of
-from tests.engines.job import FATAL, ROWS, check_results
+from tests.engines.job import FATAL, PRECISION, ROWS, check_results
 from tests.engines.witness import POISON, notes_in
 from tests.manual.pages import text_of
 from tests.support import TEXTS
@@ -37,7 +37,7 @@ def restored_threads(monkeypatch):
 
 @pytest.fixture(scope="module")
 def extractor(make_witnessed):
-    return partial(extract_batch, ModelChoice.of(make_witnessed().model, "cpu", precision="float32"))
+    return partial(extract_batch, ModelChoice.of(make_witnessed().model, "cpu", precision=PRECISION))
 
 
 def test_each_kind_of_row(extractor, reference):

@@ -13,7 +13,15 @@ from spacy_rpee import RpeeError
 from spacy_rpee.engines.arrow_schema import ColumnNames, result_type
 from spacy_rpee.engines.ray import ExtractEvents, extract_events
 from spacy_rpee.extraction.model_choice import ModelChoice
-from tests.engines.job import ROWS, check_incidents, check_kill, check_one_load_a_worker, check_results
+from tests.engines.job import (
+    PRECISION,
+    ROWS,
+    check_incidents,
+    check_kill,
+    check_one_load_a_worker,
+    check_precision,
+    check_results,
+)
 from tests.engines.witness import notes_in
 from tests.manual.pages import cluster_example
 from tests.support import TEXTS
@@ -33,13 +41,14 @@ def job(cluster, make_witnessed):
     table = pa.table({"id": range(len(ROWS)), "body": ROWS, "day": [DAY] * len(ROWS)})
     ds = ray.data.from_blocks([table.slice(start, 8) for start in range(0, len(ROWS), 8)])
     result = extract_events(
-        ds, "body", model=model, precision="float32", date_column="day", num_cpus=2, batch_size=8
+        ds, "body", model=model, precision=PRECISION, date_column="day", num_cpus=2, batch_size=8
     )
     blocks = ray.get(result.to_arrow_refs())
     return blocks, pa.concat_tables(blocks).sort_by("id").to_pylist(), notes
 
 
 def test_the_events_are_those_of_nlp_pipe(job, reference):
+    check_precision(job[2])
     check_results(job[1], ROWS, reference)
     check_incidents(job[1], "2020-02-29")
 

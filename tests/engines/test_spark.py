@@ -20,10 +20,12 @@ from spacy_rpee.engines.spark import _run_task, extract_events
 from spacy_rpee.extraction.model_choice import ModelChoice
 from tests.engines.job import (
     N_PARTS,
+    PRECISION,
     ROWS,
     check_incidents,
     check_kill,
     check_one_load_a_worker,
+    check_precision,
     check_results,
 )
 from tests.manual.pages import cluster_example
@@ -48,11 +50,12 @@ def job(spark, make_witnessed, tmp_path_factory):
     spark.sparkContext.addArchive(f"{archive}#shipped")
     rows = spark.sparkContext.parallelize([(n, text, DAY) for n, text in enumerate(ROWS)], N_PARTS)
     df = spark.createDataFrame(rows, "id long, `the.body` string, day date")
-    result = extract_events(df, "the.body", model="shipped", precision="float32", date_column="day")
+    result = extract_events(df, "the.body", model="shipped", precision=PRECISION, date_column="day")
     return result.schema, [row.asDict(recursive=True) for row in result.collect()], notes
 
 
 def test_the_events_are_those_of_nlp_pipe(job, reference):
+    check_precision(job[2])
     check_results(job[1], ROWS, reference)
     check_incidents(job[1], "2020-02-29")
 

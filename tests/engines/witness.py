@@ -8,6 +8,8 @@ from pathlib import Path
 import torch
 from spacy.language import Language
 
+from spacy_rpee.pipeline.loading import precision_of
+
 POISON = "This text is poison."
 FATAL = "Orvex bought the barge. This text is fatal."
 
@@ -19,7 +21,7 @@ def make_witness(nlp, name, folder: str):
             print(json.dumps({"what": what, "pid": os.getpid(), **details}), file=file)
 
     def witness(doc):
-        note("text", text=doc.text[:100], threads=torch.get_num_threads())
+        note("text", text=doc.text[:100], threads=torch.get_num_threads(), precision=precision_of(nlp))
         if doc.text == POISON or Path(folder, "broken").exists():
             raise RuntimeError("cannot stomach it")
         if doc.text == FATAL and not Path(folder, "killed").exists():
