@@ -1,4 +1,4 @@
-"""Score a news pipeline on the held-out sets that en_rpee's model card reports."""
+"""Score a news pipeline on the held-out sets that the model cards report."""
 
 import json
 from collections import Counter
@@ -9,14 +9,15 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_rpee.cli.app import run_script
-from spacy_rpee.cli.options import messages
+from spacy_rpee.cli.options import PrecisionOption, messages
+from spacy_rpee.cli.score_tables import print_scores
 from spacy_rpee.data.records import ArgumentRecord, Record, offsets
 from spacy_rpee.data.schema import read_schema
 from spacy_rpee.doc.conversion import to_record
 from spacy_rpee.doc.storage import store_events, stored_events
 from spacy_rpee.files.atomic import whole_file
-from spacy_rpee.pipeline.loading import load_pipeline
-from spacy_rpee.scoring.matching import match, trigger_item
+from spacy_rpee.pipeline.loading import load_pipeline, precision_of
+from spacy_rpee.scoring.matching import match, overlap, trigger_item
 from spacy_rpee.training.corpus import labelled_docs, read_labelled
 from spacy_rpee.training.evaluation import evaluate, predict, score_examples, score_predictions
 
@@ -54,11 +55,11 @@ def score_targets(nlp: Language, records: list[Record]) -> dict[str, Any]:
     """FrameNet labels one word a sentence: does it get its type, or stay silent if it has another sense?"""
     counts: Counter[str] = Counter()
     for record, eg in zip(records, predict(nlp, labelled_docs(nlp, records)), strict=True):
-        start, end = record["meta"]["target"]
+        target = tuple(record["meta"]["target"])
         found = {
             event["type"]
             for event in stored_events(eg.predicted)
-            if event["type"] in ACE and event["trigger"]["start"] < end and start < event["trigger"]["end"]
+            if event["type"] in ACE and overlap(offsets(event["trigger"]), target)
         }
         if record["events"]:
             counts.update(targets=1, right=int(record["events"][0]["type"] in found))
@@ -111,9 +112,14 @@ def score_negations(nlp: Language) -> dict[str, Any]:
 
 
 def main(
-    model: str, data: Path, real_news: Path, output: Path, split: Literal["dev", "test"] = "test"
+    model: str,
+    data: Path,
+    real_news: Path,
+    output: Path,
+    split: Literal["dev", "test"] = "test",
+    precision: PrecisionOption = None,
 ) -> None:
-    nlp = load_pipeline(model)
+    nlp = load_pipeline(model, precision=precision)
     wikievents = labelled_docs(nlp, read_labelled([data / f"wikievents-{split}.jsonl"]))
     scores = {
         **score_real_news(nlp, real_news / f"{split}.jsonl"),
@@ -125,10 +131,13 @@ def main(
             nlp, labelled_docs(nlp, read_labelled([CORPORA / "realis" / f"{split}.jsonl"]))
         ),
     }
+    used = precision_of(nlp)
     with whole_file(output) as draft:
-        draft.write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
+        draft.write_text(json.dumps({"precision": used, **scores}, indent=2) + "\n", encoding="utf-8")
+    print_scores(scores["real_news"])  # with its incidents
+    messages.print(f"In {used}:")
     for name, keys in {
-        "real_news": ["is_actual_acc", "trig_calibration_error", "arg_calibration_error"],
+        "real_news": [*MATCHES, "is_actual_acc", "trig_calibration_error", "arg_calibration_error"],
         "real_news_ace": MATCHES,
         "real_news_other": MATCHES,
         "negations": ["not_actual_share"],
