@@ -25,10 +25,10 @@ torch:
 	$(BIN)/python -c 'import torch; assert torch.__version__ >= "2.13.0.dev0"' 2>/dev/null \
 		|| $(BIN)/python -m pip install --quiet torch==2.13.0
 
-$(VENV)/installed: setup.py $(wildcard project/en_rpee/en_rpee/pipeline/meta.json)
+$(VENV)/installed: setup.py $(wildcard project/en_rpee*/en_rpee*/pipeline/meta.json)
 	$(MAKE) --no-print-directory torch
 	$(BIN)/python -m pip install --quiet --editable ".[project]"
-	$(BIN)/python -m pip install --quiet ./project/en_rpee
+	$(BIN)/python -m pip install --quiet ./project/en_rpee ./project/en_rpee_sm
 	touch $@
 
 $(VENV)/installed-dev: $(VENV)/installed

@@ -21,7 +21,7 @@ vars:
   settings: ""
   # Where everything is written.
   work: "work"
-  # The folders that en_rpee's data is built from.
+  # The folders that the data of en_rpee and en_rpee_sm is built from.
   wikievents: ""
   framenet: ""
   # The folder with the repositories of the real news text, which corpora/real-news/README.md lists.
@@ -49,6 +49,7 @@ vars:
 workflows:
   all: [convert, pretrain, train, tune, evaluate, package]
   en_rpee: [real-news, en_rpee-data, en_rpee-start, en_rpee-train, en_rpee-score, en_rpee-install]
+  en_rpee_sm: [real-news, en_rpee-data, en_rpee_sm-data, en_rpee_sm-distill, en_rpee_sm-score, en_rpee_sm-install]
   ablate: [convert, ablate-runs]
   sweep: [convert, sweep-runs]
   compare: [convert, compare-runs]
@@ -226,3 +227,44 @@ commands:
     script:
       - python project/fill_en_rpee.py "${vars.work}/en_rpee/model"
     deps: ["${vars.work}/en_rpee/model"]
+
+  - name: en_rpee_sm-data
+    help: "Choose en_rpee_sm's unlabelled text, and make its denials"
+    script:
+      - >-
+        python -m project.real_news rest "${vars.news_text}" "${vars.work}/real-news"
+        "${vars.work}/en_rpee_sm/unlabelled.jsonl"
+      - python project/news_data/denials.py "${vars.work}/real-news" "${vars.work}/en_rpee_sm/denials.jsonl"
+
+  - name: en_rpee_sm-distill
+    help: "Have the installed en_rpee teach it, on the CPU that int8 needs"
+    script:
+      - >-
+        python -m spacy_rpee distill "${vars.work}/en_rpee_sm/unlabelled.jsonl" --teacher en_rpee --precision int8
+        --labelled "${vars.work}/real-news/train.jsonl" --labelled "${vars.work}/en_rpee/data/beside-real.jsonl"
+        --labelled "${vars.work}/en_rpee_sm/denials.jsonl" --dev "${vars.work}/real-news/dev.jsonl"
+        --epochs 2 --device cpu --output "${vars.work}/en_rpee_sm/model" --resume
+    deps:
+      - "${vars.work}/en_rpee_sm/unlabelled.jsonl"
+      - "${vars.work}/en_rpee_sm/denials.jsonl"
+      - "${vars.work}/en_rpee/data"
+      - "${vars.work}/real-news"
+    outputs: ["${vars.work}/en_rpee_sm/model"]
+
+  - name: en_rpee_sm-score
+    help: "Score it on the held-out test sets, in its own precision and in float32"
+    script:
+      - >-
+        python project/score_en_rpee.py "${vars.work}/en_rpee_sm/model" "${vars.work}/en_rpee/data"
+        "${vars.work}/real-news" "${vars.work}/en_rpee_sm/metrics.json"
+      - >-
+        python project/score_en_rpee.py "${vars.work}/en_rpee_sm/model" "${vars.work}/en_rpee/data"
+        "${vars.work}/real-news" "${vars.work}/en_rpee_sm/metrics-float32.json" --precision float32
+    deps: ["${vars.work}/en_rpee_sm/model", "${vars.work}/en_rpee/data", "project/score_en_rpee.py"]
+    outputs: ["${vars.work}/en_rpee_sm/metrics.json", "${vars.work}/en_rpee_sm/metrics-float32.json"]
+
+  - name: en_rpee_sm-install
+    help: "Put it in project/en_rpee_sm, ready for pip"
+    script:
+      - python project/fill_en_rpee.py "${vars.work}/en_rpee_sm/model" --name en_rpee_sm
+    deps: ["${vars.work}/en_rpee_sm/model"]

@@ -4,7 +4,7 @@ from setuptools import find_namespace_packages, setup
 
 setup(
     name="spacy-rpee",
-    version="0.6.0",
+    version="0.7.0",
     description="Event extraction for spaCy: who did what to whom, where and when",
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",

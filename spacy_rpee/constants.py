@@ -1,10 +1,11 @@
-"""The default model, the largest input that is accepted, and what several layers must agree on."""
+"""The ready models, the largest input that is accepted, and what several layers must agree on."""
 
 from typing import Literal, get_args
 
 from .errors import RpeeError
 
-DEFAULT_MODEL = "en_rpee"
+ReadyModel = Literal["en_rpee", "en_rpee_sm"]  # each is a distribution in project/
+DEFAULT_MODEL: ReadyModel = "en_rpee"
 STUDENT_LAYERS, STUDENT_EPOCHS = 4, 3.0  # of `rpee distill`
 
 # Stands in a word that was divided at a line end, where the hyphen may or may not belong to the word.

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import spacy
 import torch
 from spacy.language import Language
 from spacy.util import get_installed_models, get_package_path
 
-from ..constants import DEFAULT_MODEL
+from ..constants import DEFAULT_MODEL, ReadyModel
 from ..data.schema import Schema
 from ..data.type_names import select_types
 from ..errors import RpeeError
@@ -66,8 +66,8 @@ def _folder_of(model: str | Path) -> Path:
     if any(Path(model, name).exists() for name in _LANDMARKS):
         return Path(model)
     advice = (
-        "Install it with `pip install ./project/en_rpee` in a clone of spacy_rpee, or name another model."
-        if model == DEFAULT_MODEL
+        f"Install it with `pip install ./project/{model}` in a clone of spacy_rpee, or name another model."
+        if str(model) in get_args(ReadyModel)
         else "Give the folder that `rpee train` wrote, or the name of an installed pipeline."
     )
     raise RpeeError(f"There is no pipeline {str(model)!r}. {advice}")

@@ -143,8 +143,8 @@ def in_a_clone(inputs, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", sorted(_EXAMPLES.keys() - RUN_ELSEWHERE.keys()))
 def test_the_examples_run_and_print_what_is_shown(page, in_a_clone, shell, judging_folder, capsys, request):
-    if not spacy.util.is_package("en_rpee") and not os.environ.get("CI"):
-        pytest.skip("pip install ./project/en_rpee")
+    if not all(map(spacy.util.is_package, ["en_rpee", "en_rpee_sm"])) and not os.environ.get("CI"):
+        pytest.skip("pip install ./project/en_rpee ./project/en_rpee_sm")
     if not re.search("rpee train .*my-model", text_of(page)):
         shutil.copytree(judging_folder, "my-model")
     names = {}

@@ -133,6 +133,13 @@ def test_an_absent_model_is_explained(tmp_path):
         hosting(tmp_path)("a")
 
 
+@pytest.mark.parametrize("name", ["en_rpee", "en_rpee_sm"])
+def test_a_ready_model_that_is_not_installed_says_how_to_install_it(name, monkeypatch):
+    monkeypatch.setattr("spacy_rpee.pipeline.loading.get_installed_models", list)
+    with pytest.raises(RpeeError, match=f"`pip install ./project/{name}`"):
+        hosting(name)("a")
+
+
 def test_its_labels_are_the_types_that_it_reports(overfitted_folder):
     assert sorted(hosting(overfitted_folder).get_pipe("rpee").labels) == ["Attack", "Die", "Quit", "Sale"]
     host = hosting(overfitted_folder, config={"types": ["die"]})

@@ -1,48 +1,87 @@
-"""The installed en_rpee, with its real weights. The first run downloads its base encoder."""
+"""The installed en_rpee and en_rpee_sm, with their real weights. en_rpee downloads its base encoder once."""
 
 import os
+import re
+import socket
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 import spacy
+import torch
 
 import spacy_rpee
 from spacy_rpee.data.schema import read_schema
-from tests.support import QUICK_START
+from spacy_rpee.nn.precision import has_int8
+from spacy_rpee.pipeline.loading import attributes_of, precision_of
+from tests.support import QUICK_START, event
 
 ROOT = Path(__file__).parents[2]
+LARGE, SMALL = "en_rpee", "en_rpee_sm"
 
-pytestmark = pytest.mark.skipif(
-    not spacy.util.is_package("en_rpee") and not os.environ.get("CI"), reason="pip install ./project/en_rpee"
-)
+
+def installed(name):
+    if not spacy.util.is_package(name) and not os.environ.get("CI"):
+        pytest.skip(f"pip install ./project/{name}")
+    return name
+
+
+@pytest.fixture(params=[LARGE, SMALL])
+def name(request):
+    return installed(request.param)
 
 
 @pytest.fixture(scope="module")
-def nlp():
-    return spacy.load("en_rpee")
+def load_once():
+    return cache(spacy.load)
+
+
+@pytest.fixture
+def nlp(name, load_once):
+    return load_once(installed(name))
 
 
 def found(doc):
     return [(event.type, {one.role: one.span.text for one in event.arguments}) for event in doc._.events]
 
 
-def test_it_is_small_and_has_the_whole_schema(nlp):
-    files = [path for path in (ROOT / "project/en_rpee/en_rpee").rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 25_000_000
+def files_of(name):
+    return [path for path in (ROOT / "project" / name / name).rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize("name, most_bytes", [(LARGE, 25_000_000), (SMALL, 50_000_000)])
+def test_it_is_small_and_has_the_whole_schema(nlp, name, most_bytes):
+    assert 0 < sum(path.stat().st_size for path in files_of(name)) < most_bytes
     assert nlp.get_pipe("rpee_arguments").schema == read_schema(ROOT / "corpora/schemas/news-50.yaml")
+
+
+def test_the_small_one_has_the_components_and_labels_of_the_large(load_once):
+    large, small = (load_once(installed(name)) for name in (LARGE, SMALL))
+    for key in ("pipeline", "labels", "rpee_schema"):
+        assert small.meta[key] == large.meta[key]
+    assert attributes_of(small) == attributes_of(large)
+
+
+def test_it_keeps_nothing_of_the_run_that_made_it(nlp, name):
+    assert f"{nlp.lang}_{nlp.meta['name']}" == name
+    assert nlp.meta.keys().isdisjoint({"performance", "agreement", "rpee_run"})
+    settings = [path for path in files_of(name) if path.name.endswith(("cfg", "meta.json", "spec.json"))]
+    absolute_path = re.compile(rb'"(\\?/|[A-Z]:\\+)\w')
+    assert settings and not [path for path in settings if absolute_path.search(path.read_bytes())]
 
 
 def scores_on(nlp, name):
     return spacy_rpee.evaluate(Path(__file__).with_name(name), model=nlp)
 
 
-def test_it_holds_a_floor_on_labelled_articles(nlp):
+@pytest.mark.parametrize("name, triggers, arguments", [(LARGE, 0.85, 0.75), (SMALL, 0.82, 0.7)])
+def test_it_holds_a_floor_on_labelled_articles(nlp, triggers, arguments):
     scores = scores_on(nlp, "sample_articles.jsonl")
     floors = {
-        "trig_c_overlap_f": 0.85,
-        "arg_c_plus_overlap_f": 0.75,
+        "trig_c_overlap_f": triggers,
+        "arg_c_plus_overlap_f": arguments,
         "incident_b3_f": 0.88,
         "incident_main_acc": 0.8,
     }
@@ -50,9 +89,10 @@ def test_it_holds_a_floor_on_labelled_articles(nlp):
     assert {key: scores[key] for key, floor in floors.items() if scores[key] < floor} == {}
 
 
-def test_it_holds_a_floor_on_plain_sentences_of_every_type(nlp):
+@pytest.mark.parametrize("name, triggers, arguments", [(LARGE, 0.92, 0.85), (SMALL, 0.89, 0.8)])
+def test_it_holds_a_floor_on_plain_sentences_of_every_type(nlp, triggers, arguments):
     scores = scores_on(nlp, "plain_sentences.jsonl")
-    floors = {"trig_c_overlap_f": 0.92, "arg_c_plus_overlap_f": 0.85, "is_actual_acc": 0.95}
+    floors = {"trig_c_overlap_f": triggers, "arg_c_plus_overlap_f": arguments, "is_actual_acc": 0.95}
     assert {key: scores[key] for key, floor in floors.items() if scores[key] < floor} == {}
 
 
@@ -73,9 +113,9 @@ def test_a_plain_denial_is_not_a_fact(nlp, text):
     assert [event.attributes["realis"] for event in events] == ["negated"]
 
 
-def test_the_name_ace_keeps_to_its_types():
+def test_added_to_a_pipeline_it_keeps_to_the_types_of_ace(name):
     nlp = spacy.blank("en")
-    nlp.add_pipe("rpee", config={"types": ["ACE"]})
+    nlp.add_pipe("rpee", config={"model": name, "types": ["ACE"]})
     assert [event.type for event in nlp("An earthquake killed two people.")._.events] == ["Life:Die"]
 
 
@@ -152,6 +192,7 @@ def test_a_headline_in_capitals(nlp):
     ]
 
 
+@pytest.mark.parametrize("name", [LARGE])
 def test_once_downloaded_it_loads_offline_from_any_folder_with_no_import(nlp, tmp_path):
     code = (
         "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('rpee'); print(nlp('Lind resigned.')._.events)"
@@ -160,3 +201,28 @@ def test_once_downloaded_it_loads_offline_from_any_folder_with_no_import(nlp, tm
     assert b"End-Position" in subprocess.check_output(
         [sys.executable, "-c", QUICK_START + code], cwd=tmp_path, env=offline
     )
+
+
+def test_the_small_one_needs_no_cache_and_no_network_in_any_precision(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    for owner, function in ((socket, "getaddrinfo"), (socket.socket, "connect")):
+        monkeypatch.setattr(owner, function, lambda *_, **__: pytest.fail("It reached for the network."))
+    nlp = spacy.load(installed(SMALL))
+    assert (precision_of(nlp) == "int8") == has_int8(torch.device("cpu"))
+    for precision in ("auto", "float32"):
+        spacy_rpee.choose(nlp, precision=precision)
+        assert [label for label, _ in found(nlp("Lind resigned."))] == ["Personnel:End-Position"]
+    assert not any(tmp_path.iterdir())
+
+
+def test_the_small_one_learns_a_new_type_and_keeps_its_own():
+    def baking(baker, food):
+        return {"text": f"{baker} baked {food}.", "events": [event("Bake", "baked", Baker=baker, Food=food)]}
+
+    bakers, foods = ["Holt", "The cook", "Her aunt", "Tom Vos"], ["bread", "a pie", "two cakes", "the buns"]
+    records = [baking(baker, food) for baker in bakers for food in foods]
+    records += [{"text": f"{baker} liked {foods[0]}.", "events": []} for baker in bakers]
+    dev = [baking("The chef", "some rolls")]
+    nlp = spacy_rpee.train(records, dev=dev, base=installed(SMALL), settings={"training.max_steps": 20})
+    assert found(nlp("Mara Lind baked a tart.")) == [("Bake", {"Baker": "Mara Lind", "Food": "a tart"})]
+    assert [label for label, _ in found(nlp("Lind resigned."))] == ["Personnel:End-Position"]

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_all(tiny, tmp_path):
     shutil.copy(ROOT / "project.yml", tmp_path)
-    shutil.copytree(ROOT / "project", tmp_path / "project", ignore=shutil.ignore_patterns("en_rpee"))
+    shutil.copytree(ROOT / "project", tmp_path / "project", ignore=shutil.ignore_patterns("en_rpee*"))
     source = shutil.copytree(ROOT / "corpora/miniatures/ace05", tmp_path / "my corpus")
     variables = {
         "corpus": "ace05-e+",
@@ -33,6 +33,6 @@ def test_all(tiny, tmp_path):
     shutil.unpack_archive(wheel, site := tmp_path / "site", "zip")
     (metadata,) = site.glob("*.dist-info/METADATA")
     # ACE has clusters, so the pipeline has incidents and needs the gazetteer.
-    assert "Requires-Dist: spacy-rpee[places]>=0.6.0\n" in metadata.read_text(encoding="utf-8")
+    assert "Requires-Dist: spacy-rpee[places]>=0.7.0\n" in metadata.read_text(encoding="utf-8")
     code = f"{QUICK_START}import spacy; print(spacy.load('en_rpee_ace05_e_plus').pipe_names)"
     assert b"rpee_arguments" in subprocess.check_output([sys.executable, "-c", code], cwd=site)
