@@ -199,3 +199,5 @@ def choose_trainable(
         raise RpeeError(f"frozen_layers = {frozen_layers} leaves no layer for the adapters. Lower it.")
     config = LoraConfig(r=adapter_rank, lora_alpha=2 * adapter_rank, target_modules=targets)
     inject_adapter_in_model(config, transformer)
+    for name in targets:  # autocast would only turn each input back again
+        transformer.get_submodule(name).cast_input_dtype_enabled = False

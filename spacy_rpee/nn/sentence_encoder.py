@@ -1,7 +1,7 @@
 """A transformer that turns sentences of any length into token states and sentence states."""
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -172,7 +172,12 @@ class SentenceEncoder(nn.Module):
 
     def _run(self, transformer: nn.Module, dtype: torch.dtype, ids: NDArray, mask: NDArray) -> Tensor:
         """Returns the last layer's states (windows, pieces, width)."""
-        with torch.autocast(self.device.type, dtype=dtype) if dtype.itemsize == 2 else nullcontext():
+        is_reduced = dtype.itemsize == 2
+        learns_on_cpu = torch.is_grad_enabled() and self.device.type == "cpu"
+        with (
+            torch.autocast(self.device.type, dtype=dtype) if is_reduced else nullcontext(),
+            _plain_attention(transformer) if is_reduced and learns_on_cpu else nullcontext(),
+        ):
             output = transformer(
                 input_ids=torch.from_numpy(ids).to(self.device),
                 attention_mask=torch.from_numpy(mask).to(self.device),
@@ -187,6 +192,17 @@ class SentenceEncoder(nn.Module):
 
     def _indices(self, parts: Sequence[Any]) -> Tensor:
         return torch.from_numpy(numpy.concatenate([[], *parts]).astype("int64")).to(self.device)
+
+
+@contextmanager
+def _plain_attention(transformer: Any) -> Iterator[None]:
+    """On a CPU in 16 bits, the gradient of fused attention takes up to a third of a training step."""
+    before = transformer.config._attn_implementation
+    transformer.config._attn_implementation = "eager"
+    try:
+        yield
+    finally:
+        transformer.config._attn_implementation = before
 
 
 def _visible_pieces(pieces: Pieces, visible: NDArray) -> NDArray:
