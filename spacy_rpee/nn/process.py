@@ -9,7 +9,7 @@ from multiprocessing.context import get_spawning_popen
 
 import torch
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
 
 @cache
@@ -21,7 +21,7 @@ def keep_freed_memory() -> None:
     """For training: do not hand each large tensor back to the kernel, only to fault it in again."""
     if libc := _glibc():
         libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
-        libc.mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+        libc.mallopt(_M_MMAP_MAX, 0)  # the highest threshold is less than the gradient of the word embeddings
 
 
 def return_freed_memory() -> None:
