@@ -243,7 +243,7 @@ commands:
         python -m spacy_rpee distill "${vars.work}/en_rpee_sm/unlabelled.jsonl" --teacher en_rpee --precision int8
         --labelled "${vars.work}/real-news/train.jsonl" --labelled "${vars.work}/en_rpee/data/beside-real.jsonl"
         --labelled "${vars.work}/en_rpee_sm/denials.jsonl" --dev "${vars.work}/real-news/dev.jsonl"
-        --epochs 2 --device cpu --output "${vars.work}/en_rpee_sm/model" --resume
+        --device cpu --output "${vars.work}/en_rpee_sm/model" --resume
     deps:
       - "${vars.work}/en_rpee_sm/unlabelled.jsonl"
       - "${vars.work}/en_rpee_sm/denials.jsonl"

@@ -135,7 +135,7 @@ def join(sources: Sources, output: Path, labels: Path = LABELS) -> None:
 
 
 @app.command()
-def rest(sources: Sources, splits: Path, output: Path, words: int = 1_600_000) -> None:
+def rest(sources: Sources, splits: Path, output: Path, words: int = 2_020_000) -> None:
     """Write unlabelled texts to distill from, apart from the splits in the folder that `join` wrote."""
     used = {split: {str(one["id"]) for one in _records(splits / f"{split}.jsonl")} for split in SPLITS}
     chosen = unlabelled(read_texts(sources), used, words)
