@@ -14,9 +14,10 @@ from torch import Tensor
 from ..constants import MAX_CONTEXT_SENTENCES
 from ..errors import RpeeError
 from ..nn.argument_head import ArgumentHead
-from ..nn.heads import ROWS_AT_ONCE, AttributeHead, Head, SentenceHead, TriggerHead
+from ..nn.heads import ROWS_AT_ONCE, AttributeHead, Head, SentenceHead
 from ..nn.reward_penalty import MultiFactor, SingleFactor
 from ..nn.sentence_encoder import States
+from ..nn.trigger_head import TriggerHead
 from .encoder_model import EncoderShim, Encoding, Gradient, sentences_in, shim_of
 from .listener import EncoderListener
 from .shim import ModuleShim, load_weights, pack
@@ -92,6 +93,7 @@ def build_triggers(
     dropout: float = 0.1,
     beta: float = 0.0,
     use_sentence: bool = True,
+    score_spans: bool = False,
 ) -> Model[Query, Tensor]:
     return _wrap(TriggerHead, **locals())
 

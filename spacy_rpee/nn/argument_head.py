@@ -9,11 +9,8 @@ from torch.nn.functional import pad
 
 from .heads import EMBEDDING_SCALE, INITIAL_LOGIT, ROWS_AT_ONCE, Distance, Head, TokenRepresentation
 from .sentence_encoder import States
+from .span_scorer import SPAN_LENGTHS, SpanScorer
 
-#: How many lengths of span have a score each. The last score stands for all spans at least that long.
-SPAN_LENGTHS = 64
-_SPAN_WIDTH = 32
-_RULED_OUT = -1e4
 _MAX_PADDING = 100  # rows that take an LSTM about as long as being called once more
 
 
@@ -39,44 +36,6 @@ class Reader(nn.Module):
             padded, _ = lstm(hidden.index_select(0, rows.flatten()).unflatten(0, rows.shape))
             read.append(padded.flatten(0, 1).index_select(0, places.to(hidden.device)))
         return self.output(torch.cat(read, dim=1))
-
-
-class SpanScorer(nn.Module):
-    """Whether two tokens are the ends of one argument, in whichever role."""
-
-    def __init__(self, hidden_width: int, *, initial_logit: float) -> None:
-        super().__init__()
-        self.ends = nn.Linear(hidden_width, 2 * _SPAN_WIDTH)
-        self.length = Distance(1)
-        self.longer = nn.Linear(hidden_width, 1)
-        nn.init.constant_(self.length.weight, initial_logit)
-        nn.init.constant_(self.longer.bias, initial_logit)
-
-    def scale_logits(self, factor: float) -> None:
-        first = (weight[:_SPAN_WIDTH] for weight in self.ends.parameters())
-        for weight in (*first, *self.length.parameters(), *self.longer.parameters()):
-            weight.data *= factor
-
-    def forward(self, features: Tensor, *, tokens_after: Tensor) -> Tensor:
-        """Returns logits (rows, SPAN_LENGTHS) of the spans that start at each row, shortest first."""
-        further = torch.arange(SPAN_LENGTHS, device=features.device)
-        first, last = self.ends(features).chunk(2, dim=1)
-        fit = _with_following(first, last) / (_SPAN_WIDTH / 2)
-        logits = torch.cat([fit + self.length.of(further[:-1]).T, self.longer(features)], dim=1)
-        return logits.masked_fill(further > tokens_after[:, None], _RULED_OUT)
-
-
-def _with_following(first: Tensor, last: Tensor) -> Tensor:
-    """Each row of `first` times that row of `last` and those after it, shape (rows, SPAN_LENGTHS - 1)."""
-    # Whole blocks of rows times all that they reach are far quicker than a product for each row.
-    size = SPAN_LENGTHS - 1
-    spare = -len(first) % size
-    blocks = pad(first, (0, 0, 0, spare)).unflatten(0, (-1, size))
-    products = blocks @ pad(last, (0, 0, 0, spare + size)).unfold(0, 2 * size, size)
-    steps = torch.arange(size, device=first.device)
-    return products.gather(2, (steps[:, None] + steps).expand(len(blocks), -1, -1)).flatten(0, 1)[
-        : len(first)
-    ]
 
 
 class ArgumentHead(Head):

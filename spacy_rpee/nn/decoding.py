@@ -1,5 +1,6 @@
 """From probabilities to spans. Token positions are inclusive at both ends."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy
 from numpy.typing import NDArray
 
 _SURE = 0.5  # two spans of this score are never taken for the ends of one
+_ROUNDING = 0.999  # a bound must not shut out a span that just reaches its threshold
 
 #: The first or the last tokens that are likely enough, in order, each with its probability.
 _Ends = list[tuple[int, float]]
@@ -51,6 +53,49 @@ def decode_triggers(
             first, last = rows[0], rows[-1]
             found.append(Found(int(label), first, last, float(probabilities[first : last + 1, label].mean())))
     return found
+
+
+def decode_whole_triggers(
+    probabilities: NDArray,
+    thresholds: NDArray,
+    *,
+    spans: NDArray,
+    sentence_of: NDArray,
+    further_odds: float = 1,
+) -> list[Found]:
+    """Take each type's best spans that do not overlap, by the geometric mean of the span and its tokens.
+
+    The shapes are those of `decode_triggers`, and `spans` is as for `decode_pairs`. All but a sentence's
+    best trigger of a type need `further_odds` times the threshold's odds.
+    """
+    least = thresholds.astype("float64") ** 2
+    firsts, further = numpy.nonzero(spans > min(least.min(), 1) * _ROUNDING)
+    stops = numpy.minimum(firsts + further + 1, len(spans))
+    # No type does better on a span than each token's best one, and that leaves only a few to try.
+    sums = numpy.r_[0, (probabilities / least.astype("float32")).max(axis=1).cumsum(dtype="float64")]
+    may_do = spans[firsts, further] * (sums[stops] - sums[firsts]) > (further + 1) * _ROUNDING
+    candidates = []
+    for first, stop in zip(firsts[may_do].tolist(), stops[may_do].tolist(), strict=True):
+        products = probabilities[first:stop].mean(axis=0) * spans.item(first, stop - first - 1)
+        for label in numpy.flatnonzero(products >= least).tolist():
+            last = stop - 1
+            while (
+                last - first + 1 >= spans.shape[1]
+                and last + 1 < len(spans)
+                and sentence_of[last + 1] == sentence_of[first]
+                and probabilities[last + 1, label] >= thresholds[label]
+            ):
+                last += 1
+            candidates.append(Found(label, first, last, products.item(label) ** 0.5))
+    found: list[Found] = []
+    taken: dict[tuple[int, int], set[int]] = defaultdict(set)
+    for one in sorted(candidates, key=lambda one: -one.score):
+        rows, others = range(one.first, one.last + 1), taken[one.label, sentence_of.item(one.first)]
+        lowered = one.score / (one.score + further_odds * (1 - one.score))
+        if not others or (others.isdisjoint(rows) and lowered >= thresholds[one.label]):
+            others.update(rows)
+            found.append(one)
+    return sorted(found)
 
 
 def _peaks(probabilities: NDArray, thresholds: NDArray, groups: NDArray) -> list[tuple[int, int]]:

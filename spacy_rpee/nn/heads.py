@@ -1,11 +1,10 @@
 """The classifiers on top of the encoder."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import layer_norm
 
 from .reward_penalty import SingleFactor, positive_shares, total_loss
 from .sentence_encoder import States
@@ -14,17 +13,7 @@ from .sentence_encoder import States
 INITIAL_LOGIT = -5.0
 ROWS_AT_ONCE = 2048  # a book's hidden layer would not fit in memory
 EMBEDDING_SCALE = 0.3
-_WORD_SCALE = 0.5  # about that of the states
 _DISTANCE_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 13, 17, 24, 32)
-
-
-def joined(parts: Iterable[Tensor], whole: Tensor) -> Tensor:
-    """Fill `whole` with the parts as they come. `torch.cat` would leave each pinning freed memory."""
-    start = 0
-    for part in parts:
-        whole[start : start + len(part)] = part
-        start += len(part)
-    return whole
 
 
 class Head(nn.Module):
@@ -103,39 +92,6 @@ class SentenceHead(Head):
     def forward(self, states: States) -> Tensor:
         """Returns logits (sentences, types)."""
         return self.classify(self.hidden(states.sentences))
-
-
-class TriggerHead(Head):
-    """Which event types each token triggers."""
-
-    def __init__(
-        self,
-        *,
-        width: int,
-        counts: Sequence[int],
-        hidden_width: int,
-        beta: float,
-        use_sentence: bool,
-        word_width: int = 0,
-        **shared: Any,
-    ) -> None:
-        super().__init__(hidden_width, len(counts), positive_shares(counts, beta=beta), **shared)
-        self.representation = TokenRepresentation(width, hidden_width, use_sentence=use_sentence)
-        self.word = nn.Linear(word_width, hidden_width, bias=False) if word_width else None
-
-    def forward(self, states: States, *, words: Callable[[Tensor], Tensor] | None = None) -> Tensor:
-        """Returns logits (tokens, types). With a word_width, `words` gives rows their input embeddings."""
-
-        def logits_of(rows: Tensor) -> Tensor:
-            hidden = self.representation.of_sorted(states, rows)
-            if self.word is not None and words is not None:
-                vectors = words(rows).to(hidden)
-                hidden += self.word(_WORD_SCALE * layer_norm(vectors, vectors.shape[1:]))
-            return self.classify(hidden)
-
-        rows = torch.arange(len(states.tokens), device=states.tokens.device)
-        parts = map(logits_of, rows.split(ROWS_AT_ONCE))
-        return joined(parts, states.tokens.new_empty(len(rows), self.output.out_features))
 
 
 class Distance(nn.Embedding):

@@ -1,6 +1,7 @@
 """`rpee_triggers`: finds and types triggers, and creates the events."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import numpy
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from ..data.records import Annotated, EventRecord, Record, span_at
 from ..doc import storage
 from ..models.head_models import Query
 from ..models.token_rows import TokenRows, rows_for
-from ..nn.decoding import decode_triggers
+from ..nn.decoding import decode_triggers, decode_whole_triggers
 from ..scoring.calibration import Outcome, trigger_outcomes
 from ..scoring.event_scores import count_examples, score_triggers
 from .base.head_pipe import (
@@ -33,18 +34,30 @@ TRIGGERS_GIVEN = "rpee_triggers_given"
 
 
 def trigger_targets(
-    examples: Sequence[Example], rows: TokenRows, labels: Sequence[str]
+    examples: Sequence[Example], rows: TokenRows, labels: Sequence[str], *, n_span_lengths: int
 ) -> tuple[NDArray, NDArray]:
-    """Whether each row triggers each type, and whether that is known."""
+    """For each of the head's outputs the right answer, and whether that is known."""
     targets = numpy.zeros((rows.n_rows, len(labels)), bool)
     known = numpy.zeros_like(targets)
+    spans = numpy.zeros((rows.n_rows, n_span_lengths), bool)
     for gold in gold_in(examples):
         covered = [row for row in rows.of_doc(gold.doc) if gold.coverage.has_span(*rows.offsets(row, row))]
         known[covered] = list(map(gold.coverage.has_type, labels))
         for event in gold.events:
             first, last = rows.of_span(gold.doc, event["trigger"])
             targets[first : last + 1, index_of(event, labels)] = True
-    return targets, known | targets
+            if n_span_lengths and first <= last:
+                length = (rows.sentence_of[first : last + 1] == rows.sentence_of[first]).sum()
+                spans[first, min(length, n_span_lengths) - 1] = True
+    # A span may be a trigger of a type that the record leaves out, but hardly if it cuts into another.
+    spans_known = ~_any_in_span(~known.all(1), n_span_lengths) | _any_in_span(targets.any(1), n_span_lengths)
+    return numpy.hstack([targets, spans]), numpy.hstack([known | targets, spans_known])
+
+
+def _any_in_span(flags: NDArray, n_lengths: int) -> NDArray:
+    """For the spans that start at each row, shape (rows, n_lengths)."""
+    rows = numpy.minimum(numpy.arange(len(flags))[:, None] + numpy.arange(n_lengths), len(flags) - 1)
+    return numpy.logical_or.accumulate(flags[rows], axis=1)
 
 
 def events_from(
@@ -52,7 +65,9 @@ def events_from(
 ) -> list[list[EventRecord]]:
     """Each doc's events, without arguments."""
     events: list[list[EventRecord]] = [[] for _ in rows.texts]
-    found = decode_triggers(scores, thresholds, sentence_of=rows.sentence_of, further_odds=further_odds)
+    tokens, spans = numpy.split(scores, [len(labels)], axis=1)
+    decode = partial(decode_whole_triggers, spans=spans) if spans.size else decode_triggers
+    found = decode(tokens, thresholds, sentence_of=rows.sentence_of, further_odds=further_odds)
     for label, first, last, score in found:
         doc = rows.doc_of[first]
         trigger = span_at(rows.texts[doc], *rows.offsets(first, last))
@@ -80,7 +95,7 @@ class TriggerDetector(HeadPipe):
         self.find_all = find_all
 
     def predict(self, docs: Iterable[Doc]) -> NDArray:
-        """Probabilities (tokens that are not white space, types)."""
+        """Probabilities (tokens that are not white space, outputs). The types come first, then any spans."""
         return self._probabilities(Query(list(docs)))
 
     def set_annotations(self, docs: Iterable[Doc], scores: NDArray) -> None:
@@ -116,7 +131,8 @@ class TriggerDetector(HeadPipe):
         return [one for one in trigger_outcomes(pairs) if one.labels[0] in self.cfg["labels"]]
 
     def lesson(self, examples: Sequence[Example], rows: TokenRows) -> Lesson:
-        return Lesson(Query(docs_of(examples)), *trigger_targets(examples, rows, self.labels))
+        answers = trigger_targets(examples, rows, self.labels, n_span_lengths=self.head.module.n_span_lengths)
+        return Lesson(Query(docs_of(examples)), *answers)
 
 
 make_triggers = head_factory(

@@ -14,6 +14,7 @@ from ..pipeline.attribute_classifier import AttributeClassifier
 from ..pipeline.base.head_pipe import HeadPipe
 from ..pipeline.encoder import Encoder
 from ..pipeline.loading import components_of
+from ..pipeline.triggers import TriggerDetector
 from .config import ENCODER, dotted_items
 
 _SHAPING = ("method.", f"{ENCODER}.", "components.rpee_arguments.model.")
@@ -29,6 +30,8 @@ def shape_of(elder: Language) -> dict[str, Any]:
         if key.startswith(_SHAPING) and not isinstance(value, Mapping)
         if not any(part in f"{key}={value}" for part in ("@", "${", "reward_penalty", "tok2vec"))
     }
+    for pipe in components_of(elder, TriggerDetector)[:1]:
+        settings["components.rpee_triggers.model.score_spans"] = pipe.head.settings["score_spans"]
     # What int8 costs was measured on the elder's weights, and these will change.
     settings[f"{ENCODER}.int8"] = False
     if settings.get(f"{ENCODER}.precision") == "int8":
@@ -78,7 +81,7 @@ def _take_over(pipe: HeadPipe, elder: HeadPipe) -> None:
             weight.copy_(_by_label(trained[name] * rescale, _outputs(elder), _outputs(pipe)))
         elif name in trained and trained[name].shape == weight.shape:
             weight.copy_(trained[name])
-    if isinstance(pipe, ArgumentExtractor) and old.n_span_lengths and new.n_span_lengths:
+    if hasattr(old, "spans") and hasattr(new, "spans"):
         new.spans.scale_logits(rescale)
 
 

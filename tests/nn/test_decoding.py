@@ -1,7 +1,7 @@
 import numpy
 import pytest
 
-from spacy_rpee.nn.decoding import decode_nearest, decode_pairs, decode_triggers
+from spacy_rpee.nn.decoding import decode_nearest, decode_pairs, decode_triggers, decode_whole_triggers
 
 
 @pytest.mark.parametrize(
@@ -86,3 +86,56 @@ def test_a_trigger_starts_and_ends_at_strong_tokens(scores, expected):
         numpy.array([scores]).T, numpy.array([0.5]), sentence_of=sentence_of, further_odds=4
     )
     assert [(one.first, one.last) for one in found] == expected
+
+
+def whole_triggers(tokens, spans, threshold=0.5, **options):
+    """`spans` maps a first and a last token to their score. From four tokens up, spans share one."""
+    table = numpy.zeros((len(tokens), 4))
+    for (first, last), score in spans.items():
+        table[first, last - first] = score
+    found = decode_whole_triggers(
+        numpy.array([tokens]).T,
+        numpy.array([threshold]),
+        spans=table,
+        sentence_of=numpy.arange(len(tokens)) // 6,
+        **options,
+    )
+    return [(one.first, one.last) for one in found]
+
+
+@pytest.mark.parametrize(
+    "tokens, spans, expected",
+    [
+        ([0.3, 0.2, 0.95], {(0, 2): 0.9, (2, 2): 0.3}, [(0, 2)]),  # weak words belong to a likely phrase
+        ([0.6, 0.9, 0], {(0, 1): 0.3, (1, 1): 0.8}, [(1, 1)]),
+        ([0.9, 0.9], {(0, 0): 0.9, (1, 1): 0.9, (0, 1): 0.1}, [(0, 0), (1, 1)]),  # neighbours stay apart
+        ([0.9, 0.1], {(0, 0): 0.2, (1, 1): 0.9}, []),
+        ([0.5], {(0, 0): 0.5}, [(0, 0)]),
+        ([0.9] * 8, {(0, 3): 0.9}, [(0, 5)]),  # the longest go on while their tokens do, within the sentence
+        ([0.9] * 5 + [0.1], {(0, 3): 0.9}, [(0, 4)]),
+    ],
+)
+def test_a_trigger_is_judged_as_a_whole(tokens, spans, expected):
+    assert whole_triggers(tokens, spans) == expected
+
+
+def test_a_sentences_further_whole_triggers_need_better_odds():
+    tokens = [0.9, 0, 0.7, 0, 0.85, 0, 0.6]
+    spans = {(row, row): score for row, score in enumerate(tokens)}
+    assert whole_triggers(tokens, spans, further_odds=4) == [(0, 0), (4, 4), (6, 6)]
+    assert whole_triggers(tokens, spans, numpy.inf) == []
+
+
+def test_no_whole_trigger_is_lost_to_the_shortcut():
+    random = numpy.random.default_rng(0)
+    for _ in range(50):
+        tokens, thresholds = random.random((12, 3)) ** 2, random.choice([0.1, 0.5, 0.7, numpy.inf], 3)
+        spans = numpy.zeros((12, 4))
+        spans[::3, :3] = random.random((4, 3))  # those of one start overlap, and no others
+        expected = []
+        for label, first in numpy.ndindex(3, 12):
+            means = [tokens[first : first + n + 1, label].mean() for n in range(4)]
+            if (scores := numpy.sqrt(means * spans[first])).max() >= thresholds[label]:
+                expected.append((label, first, first + scores.argmax(), pytest.approx(scores.max())))
+        found = decode_whole_triggers(tokens, thresholds, spans=spans, sentence_of=numpy.zeros(12, int))
+        assert found == expected

@@ -1,9 +1,10 @@
 import torch
 
-from spacy_rpee.nn.argument_head import SPAN_LENGTHS, ArgumentHead, Reader, SpanScorer
-from spacy_rpee.nn.heads import TriggerHead
+from spacy_rpee.nn.argument_head import ArgumentHead, Reader
 from spacy_rpee.nn.reward_penalty import SingleFactor
 from spacy_rpee.nn.sentence_encoder import States
+from spacy_rpee.nn.span_scorer import SPAN_LENGTHS, SpanScorer
+from spacy_rpee.nn.trigger_head import TriggerHead
 
 SHARED = {"width": 4, "hidden_width": 16, "dropout": 0.0, "form": SingleFactor(), "use_sentence": True}
 
@@ -89,3 +90,14 @@ def test_a_spans_score_comes_from_its_own_two_ends():
     first, last = scorer.ends(features).chunk(2, dim=1)
     for further in range(SPAN_LENGTHS - 1):
         torch.testing.assert_close(logits[: 150 - further, further], (first @ last.T).diagonal(further) / 16)
+
+
+def test_trigger_spans_run_across_the_parts_of_a_long_doc_but_not_across_sentences(monkeypatch):
+    torch.manual_seed(0)
+    sentence_of = torch.arange(200) // 90
+    given = States(torch.randn(200, 4), torch.randn(3, 4), sentence_of, torch.zeros_like(sentence_of))
+    head = TriggerHead(counts=[1, 1], beta=0, score_spans=True, **SHARED)
+    whole = head(given)
+    assert (whole[87, 2:] > -100).tolist() == [True] * 3 + [False] * (SPAN_LENGTHS - 3)
+    monkeypatch.setattr("spacy_rpee.nn.trigger_head.ROWS_AT_ONCE", 7)
+    torch.testing.assert_close(head(given), whole)

@@ -20,7 +20,7 @@ from spacy.util import load_model_from_config
 
 from spacy_rpee import RpeeError, from_record, to_example, to_record
 from spacy_rpee.models.shim import shims_of
-from spacy_rpee.nn.argument_head import SPAN_LENGTHS
+from spacy_rpee.nn.span_scorer import SPAN_LENGTHS
 from spacy_rpee.pipeline.base.head_pipe import model_config
 from tests import support
 from tests.support import ALL_HEADS as HEADS
