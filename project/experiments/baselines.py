@@ -20,9 +20,9 @@ from spacy_rpee.doc.conversion import example_of
 from spacy_rpee.files.folders import SPLITS
 from spacy_rpee.nn.process import keep_freed_memory
 from spacy_rpee.scoring.event_scores import count_examples
-from spacy_rpee.training.config import create_pipeline, phases_of, training_settings
+from spacy_rpee.training.config import create_pipeline, training_settings
 from spacy_rpee.training.corpus import labelled_docs, sentence_examples
-from spacy_rpee.training.fitting import plan_steps
+from spacy_rpee.training.schedule import plan
 from spacy_rpee.training.thresholds import GRID
 
 _USUAL_RATE = 5e-5  # spaCy's own for a transformer, for when ours is the rate of adapters
@@ -67,11 +67,12 @@ def spancat(study: Study, run: Run) -> Result:
     fix_random_seed(run.seed)
     nlp = stock_pipeline(encoder.name, revision=encoder.revision, lang=ours.lang or "xx", threshold=GRID[0])
     train, dev, test = (labelled_docs(nlp, study.records(split)) for split in SPLITS)
-    examples = span_examples(nlp, (eg.reference for eg in sentence_examples(train)))
+    sentences = sentence_examples(train)
+    examples = span_examples(nlp, (eg.reference for eg in sentences))
     nlp.initialize(lambda: examples)
     _start_at_no(nlp)
 
-    steps, _ = plan_steps(ours, examples, phases_of(ours).epochs)
+    steps = plan(ours, sentences).steps
     batches = list(islice((batch for _ in count() for batch in settings["batcher"](examples)), steps))
     head_rate = settings["optimizer"].rate
     rates = {

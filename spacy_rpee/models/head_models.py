@@ -38,6 +38,8 @@ class HeadShim(ModuleShim):
     kind = "head"
     #: Whether the module also takes the encoder's input embeddings.
     reads_words = False
+    #: The share of its gradient that goes on to the encoder.
+    pull = 1.0
 
     def __init__(self, create: type[Head], settings: dict[str, Any], lr_scale: float) -> None:
         super().__init__()
@@ -222,7 +224,9 @@ def _forward(model: Model, query: Query, is_train: bool) -> tuple[Tensor, Callab
 
     def backprop(d_logits: Tensor) -> list:
         logits.backward(d_logits)
-        d_tokens, d_sentences = (torch.zeros_like(one) if one.grad is None else one.grad for one in inputs)
+        d_tokens, d_sentences = (
+            torch.zeros_like(one) if one.grad is None else head.pull * one.grad for one in inputs
+        )
         if backprop_visible is not None:
             backprop_visible(d_sentences[n_plain:])
         return backprop_encoder(Gradient(d_tokens, d_sentences[:n_plain]))

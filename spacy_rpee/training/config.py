@@ -36,7 +36,7 @@ class Phases(BaseModel, extra="forbid"):
 
     sesa_epochs: float = Field(ge=0)
     event_encoder: bool
-    epochs: float = Field(gt=0)
+    epochs: float | None = Field(gt=0)
     share_encoder: bool
     argument_epochs: float = Field(ge=0)
     min_steps: int = Field(ge=0)

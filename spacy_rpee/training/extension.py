@@ -128,7 +128,7 @@ class Extender(Trainer):
 
     def train(self) -> None:
         weights = training_settings(self.recipe)["score_weights"]
-        self._fit(Phase("New heads", self.heads, self.phases.epochs, weights))
+        self._fit(Phase("New heads", self.heads, weights))
 
     def _unscored(self, learners: Sequence[str]) -> list[str]:
         return names_of(self.nlp, Encoder)  # the dev docs hold its states
@@ -149,4 +149,4 @@ class RoleExtender(Extender):
                 f"The base misses {triggers.fn:,} of these {counted(triggers.tp + triggers.fn, 'trigger')}, "
                 "and a new role is given only to events that it finds. To find others, label a new type."
             )
-        self._fit(Phase("New roles", self.heads, self.phases.epochs, {"arg_c_plus_f": 1}, gold_triggers=True))
+        self._fit(Phase("New roles", self.heads, {"arg_c_plus_f": 1}, gold_triggers=True))

@@ -18,36 +18,23 @@ from ..models.optimizer import GroupedAdamW
 from ..models.shim import shims_of
 from .checkpoints import Output
 from .collapse import STEPS_BETWEEN_CHECKS, CollapseWatch, Diverged
-from .config import phases_of, training_settings
+from .config import training_settings
 from .observer import Observer
 from .resuming import Job
+from .schedule import plan
 from .snapshots import Learning, Standing
 
-_MAX_STRETCH = 6  # how many times its epochs a small corpus may be given to reach `min_steps`
+_EVENTS_TO_CHOOSE_A_STEP = 100  # with fewer, luck would pick a step that is half trained
 
 
 @dataclass
 class Phase:
     name: str
     learners: Sequence[str]
-    epochs: float
     weights: dict[str, float]  # of the scores that choose the best step
+    epochs: float | None = None  # None is those of the main phase
     gold_triggers: bool = False
     publishes: bool = True
-
-
-def plan_steps(nlp: Language, examples: Sequence[Example], epochs: float) -> tuple[int, int]:
-    """A phase's steps, and the steps between evaluations, from the size of the corpus."""
-    settings, phases = training_settings(nlp), phases_of(nlp)
-    random.seed(settings["seed"])  # the count of batches varies a little with the batcher's draws
-    per_epoch = sum(1 for _ in settings["batcher"](examples))
-    if settings["max_epochs"] > 0:
-        epochs = settings["max_epochs"] * min(1.0, epochs / phases.epochs)
-    else:
-        epochs *= min(_MAX_STRETCH, max(1.0, phases.min_steps / (per_epoch * phases.epochs)))
-    steps = min(math.ceil(epochs * per_epoch), settings["max_steps"] or math.inf)
-    frequency = max(per_epoch, math.ceil(steps / phases.evaluations))
-    return int(steps), settings["eval_frequency"] or frequency
 
 
 def _batches(batcher: Callable, examples: Sequence[Example], seed: int) -> Iterator[list[Example]]:
@@ -70,16 +57,17 @@ class Fitting:
     phase: Phase
     #: Scores the learners on dev data.
     evaluate: Callable[[], dict[str, Any]]
+    n_dev_events: int
     output: Output
     job: Job
     observer: Observer
 
     def __post_init__(self) -> None:
-        self._steps, self._frequency = plan_steps(self.recipe, self.examples, self.phase.epochs)
+        self._steps, self._frequency, _ = plan(self.recipe, self.examples, self.phase.epochs)
         self._settings = training_settings(self.recipe, steps=self._steps)
         if isinstance(optimizer := self._settings["optimizer"], GroupedAdamW):
             # The same share of a short pretraining would be too few steps to protect the encoder.
-            optimizer.warm_up_as_for(plan_steps(self.recipe, self.examples, phases_of(self.recipe).epochs)[0])
+            optimizer.warm_up_as_for(plan(self.recipe, self.examples).steps)
         learners = [cast(TrainablePipe, self.nlp.get_pipe(name)) for name in self.phase.learners]
         shims = [shim for pipe in learners for shim in shims_of(pipe.model)]
         encoders = [shim for shim in shims if isinstance(shim, EncoderShim)]
@@ -156,7 +144,8 @@ class Fitting:
         self.observer.evaluating()
         standing, scores = self._standing, self.evaluate()
         score = sum((scores.get(key) or 0) * share for key, share in self.phase.weights.items() if share)
-        if is_best := score >= standing.best_score:
+        can_choose = self.n_dev_events >= _EVENTS_TO_CHOOSE_A_STEP or self._settings["patience"]
+        if is_best := score >= standing.best_score or not can_choose:
             standing.best_step, standing.best_score, standing.best_scores = standing.step, score, scores
             self._learning.keep_as_best()
             if self.phase.publishes:

@@ -11,6 +11,7 @@ from thinc.api import fix_random_seed
 from ..data.records import EventRecord
 from ..data.schema import Schema
 from ..doc import storage
+from ..pipeline.arguments import ArgumentExtractor
 from ..pipeline.attribute_classifier import learnable, values_in
 from ..pipeline.base.head_pipe import HeadPipe
 from ..pipeline.loading import components_of, to_device
@@ -20,9 +21,10 @@ from .checkpoints import Output
 from .config import phases_of, training_settings
 from .corpus import context_of, note_lengths, sentence_examples
 from .evaluation import evaluate
-from .fitting import Fitting, Phase, plan_steps
+from .fitting import Fitting, Phase
 from .observer import Observer
 from .resuming import Job
+from .schedule import plan
 from .thresholds import tune_thresholds
 
 ENCODER, SESA, ARGUMENTS, ATTRIBUTES = "rpee_encoder", "sesa_classifier", "rpee_arguments", "rpee_attributes"
@@ -70,13 +72,15 @@ class Trainer:
             return
         sesa = cast(SesaClassifier, self.nlp.get_pipe(SESA))
         setting, sesa.event_encoder = sesa.event_encoder, self.phases.event_encoder
-        self._fit(Phase("SESA", [ENCODER, SESA], self.phases.sesa_epochs, {"sesa_f": 1}, publishes=False))
+        self._fit(Phase("SESA", [ENCODER, SESA], {"sesa_f": 1}, self.phases.sesa_epochs, publishes=False))
         sesa.event_encoder = setting
 
     def train(self) -> None:
         if self.phases.share_encoder:
             weights = training_settings(self.recipe)["score_weights"]
-            self._fit(Phase("Events", [ENCODER, *self.heads], self.phases.epochs, weights))
+            for arguments in components_of(self.nlp, ArgumentExtractor):
+                arguments.head.pull = plan(self.recipe, self.examples).argument_pull
+            self._fit(Phase("Events", [ENCODER, *self.heads], weights))
             return
         note_lengths(self.nlp, self.examples)
         for name in self.heads:
@@ -86,8 +90,8 @@ class Trainer:
         for name, pipe in self.nlp.pipeline:
             if isinstance(pipe, HeadPipe) and pipe.own_phase:
                 title, score = pipe.own_phase
-                epochs = (name == ARGUMENTS and self.phases.argument_epochs) or self.phases.epochs
-                self._fit(Phase(title, [name], epochs, {score: 1}, gold_triggers=pipe.follows_triggers))
+                epochs = self.phases.argument_epochs if name == ARGUMENTS else None
+                self._fit(Phase(title, [name], {score: 1}, epochs, gold_triggers=pipe.follows_triggers))
 
     def tune(self) -> None:
         to_device(self.nlp, self.device)
@@ -98,9 +102,7 @@ class Trainer:
         self.observer.tuned(self.nlp.meta["performance"])
         # `spacy train` cannot derive these, so the saved config states them.
         training = self.recipe.config["training"]
-        training["max_steps"], training["eval_frequency"] = plan_steps(
-            self.recipe, self.examples, self.phases.epochs
-        )
+        training["max_steps"], training["eval_frequency"], _ = plan(self.recipe, self.examples)
 
     def _fit(self, phase: Phase) -> None:
         def scores() -> dict[str, Any]:
@@ -109,8 +111,17 @@ class Trainer:
 
         to_device(self.nlp, self.device)
         note_lengths(self.nlp, self.examples)
+        n_events = sum(len(storage.stored_events(doc)) for doc in self.dev)
         Fitting(
-            self.nlp, self.recipe, self.examples, phase, scores, self.output, self.job, self.observer
+            self.nlp,
+            self.recipe,
+            self.examples,
+            phase,
+            scores,
+            n_events,
+            self.output,
+            self.job,
+            self.observer,
         ).run()
 
     def _unscored(self, learners: Sequence[str]) -> list[str]:

@@ -90,6 +90,15 @@ def test_patience_counts_from_the_best_step(train, monkeypatch):
     assert steps == [("1/4", True), ("2/4", True), ("3/4", False)]
 
 
+@pytest.mark.parametrize("needed, kept", [(1, [True, True, False, False]), (100, [True] * 4)])
+def test_a_few_dev_events_do_not_choose_a_step(train, monkeypatch, needed, kept):
+    scores = iter([0.1, 0.5, 0.2, 0.3])
+    monkeypatch.setattr(trainer, "evaluate", lambda *args, **kwargs: {"trig_c_f": next(scores)})
+    monkeypatch.setattr(fitting, "_EVENTS_TO_CHOOSE_A_STEP", needed)
+    _, messages = train("model", "phases.sesa_epochs=0", "training.eval_frequency=1")
+    assert ["(best)" in line for line in messages.splitlines() if "loss" in line] == kept
+
+
 @pytest.mark.parametrize("text, is_noticed", [("Rebels shelled the airport.", True), ("Fire", False)])
 def test_a_collapse_before_the_watch_is_noticed_if_the_words_can_tell(tiny, text, is_noticed):
     nlp = create_pipeline("fast", encoder=str(tiny))
