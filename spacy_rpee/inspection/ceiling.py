@@ -20,7 +20,7 @@ from .perfect_model import PerfectOutput, perfect_outputs
 CAUSES = {
     "off_tokens": "off token boundaries",
     "crosses_sentence": "across the end of a sentence",
-    "fused": "overlapping another trigger of the same type",
+    "fused": "touching another trigger of the same type",
     "other_sentence": "outside the trigger's sentence",
     "out_of_reach": f"more than {REACH} tokens from the trigger",
     "tangled": "overlapping another filler of the same role",

@@ -32,8 +32,7 @@ def perfect_outputs(docs: Sequence[Doc], *, context: int = 0) -> tuple[TokenRows
     schema = learn_schema(event for doc in docs for event in storage.stored_events(doc))
     types = list(schema)
     by_type, by_role = (numpy.full(len(labels), DEFAULT_THRESHOLD) for labels in (types, roles_of(schema)))
-    triggers, _ = trigger_targets(examples, rows, types, n_span_lengths=SPAN_LENGTHS)
-    found = events_from(triggers, rows, types, by_type)
+    found = events_from(trigger_targets(examples, rows, types, n_span_lengths=0)[0], rows, types, by_type)
     questions, targets, _ = filler_targets(
         examples, rows, schema, context=context, n_span_lengths=SPAN_LENGTHS, use_trigger=True
     )
@@ -50,7 +49,7 @@ def perfect_outputs(docs: Sequence[Doc], *, context: int = 0) -> tuple[TokenRows
 
 
 def _moved_to(found: list[EventRecord], events: list[EventRecord]) -> Iterator[EventRecord]:
-    """Each event on the decoded trigger that its own became: a wider or shorter one, or one that overlaps."""
+    """Each event on the decoded trigger that its own became, which may be wider, fused or cut short."""
     triggers: dict[str, list[SpanRecord]] = defaultdict(list)
     for event in found:
         triggers[event["type"]].append(event["trigger"])

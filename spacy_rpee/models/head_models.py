@@ -46,7 +46,7 @@ class HeadShim(ModuleShim):
         self.create, self.settings, self.lr_scale = create, settings, lr_scale
 
     def build(self, sizes: dict[str, Any], encoder_id: str) -> None:
-        self.adopt(self.create(**self.settings, **sizes), {"sizes": sizes, "encoder_id": encoder_id})
+        self.adopt(self.create(**self.settings | sizes), {"sizes": sizes, "encoder_id": encoder_id})
 
     def files(self) -> dict[str, bytes]:
         return pack(self.spec, self.module.state_dict())
@@ -95,7 +95,7 @@ def build_triggers(
     dropout: float = 0.1,
     beta: float = 0.0,
     use_sentence: bool = True,
-    score_spans: bool = False,
+    score_spans: bool | None = False,
 ) -> Model[Query, Tensor]:
     return _wrap(TriggerHead, **locals())
 

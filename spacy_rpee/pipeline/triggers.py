@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model
 
-from ..data.records import Annotated, EventRecord, Record, span_at
+from ..data.records import Annotated, EventRecord, Record, offsets, span_at
 from ..doc import storage
 from ..models.head_models import Query
 from ..models.token_rows import TokenRows, rows_for
@@ -31,6 +32,8 @@ from .base.head_pipe import (
 
 #: In the `user_data` of a doc whose triggers are given, and are to stay as they are.
 TRIGGERS_GIVEN = "rpee_triggers_given"
+# Where few triggers have several tokens, judging each token alone does as well or better.
+_FEWEST_PHRASES, _SHARE_OF_PHRASES = 20, 0.15
 
 
 def trigger_targets(
@@ -93,6 +96,17 @@ class TriggerDetector(HeadPipe):
     ) -> None:
         super().__init__(nlp, name, model, threshold, types, scorer)
         self.find_all = find_all
+
+    def _shape_for(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
+        if self.head.settings["score_spans"] is not None:
+            return {}
+        lengths = [
+            len(eg.predicted.char_span(*offsets(event["trigger"]), alignment_mode="expand") or ())
+            for eg in get_examples()
+            for event in storage.stored_events(eg.reference)
+        ]
+        n_phrases = sum(length > 1 for length in lengths)
+        return {"score_spans": n_phrases >= max(_FEWEST_PHRASES, _SHARE_OF_PHRASES * len(lengths))}
 
     def predict(self, docs: Iterable[Doc]) -> NDArray:
         """Probabilities (tokens that are not white space, outputs). The types come first, then any spans."""

@@ -30,8 +30,8 @@ def shape_of(elder: Language) -> dict[str, Any]:
         if key.startswith(_SHAPING) and not isinstance(value, Mapping)
         if not any(part in f"{key}={value}" for part in ("@", "${", "reward_penalty", "tok2vec"))
     }
-    for pipe in components_of(elder, TriggerDetector)[:1]:
-        settings["components.rpee_triggers.model.score_spans"] = pipe.head.settings["score_spans"]
+    if any(pipe.head.module.n_span_lengths for pipe in components_of(elder, TriggerDetector)[:1]):
+        settings["components.rpee_triggers.model.score_spans"] = True
     # What int8 costs was measured on the elder's weights, and these will change.
     settings[f"{ENCODER}.int8"] = False
     if settings.get(f"{ENCODER}.precision") == "int8":

@@ -174,6 +174,10 @@ class HeadPipe(Learner):
     def _sizes(self) -> dict[str, Any]:
         return {"counts": list(self.cfg["labels"].values())}
 
+    def _shape_for(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
+        """The head's settings that were left for the corpus to decide."""
+        return {}
+
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
@@ -192,7 +196,7 @@ class HeadPipe(Learner):
         if not self.labels:
             raise ValueError(Errors.E143.format(name=self.name))
         self.cfg = self.fresh_cfg() | {"labels": self.cfg["labels"]}
-        initialize_head(self.model, **self._sizes())
+        initialize_head(self.model, **self._sizes(), **self._shape_for(get_examples))
 
     def _is_built(self) -> bool:
         return self.head.is_built
