@@ -185,7 +185,7 @@ commands:
         --set components.rpee_encoder.model.adapter_rank=16
         --set components.rpee_encoder.model.frozen_layers=6
         --set components.rpee_triggers.model.score_spans=false
-        --set components.rpee_arguments.max_length=10
+        --set components.rpee_arguments.model.second_reader_width=0 --set components.rpee_arguments.max_length=10
         --set components.rpee_arguments.further_threshold=0.7
         --set phases.sesa_epochs=0 --set phases.epochs=3 --set phases.evaluations=2
         --set training.batcher.size=12 --set training.batcher.negative_ratio=null

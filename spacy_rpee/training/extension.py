@@ -58,6 +58,7 @@ def recipe_for(base: Language, *, seed: int | None, settings: Mapping[str, Any])
         for key in ("reader_width", "second_reader_width"):
             if width := pipe.head.settings[key]:
                 inherited.setdefault(f"components.{ARGUMENTS}.model.{key}", width)
+    inherited.setdefault(f"components.{ARGUMENTS}.model.second_reader_width", 0)
     return create_pipeline(extending=True, seed=seed, settings={**inherited, **settings})
 
 
