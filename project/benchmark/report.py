@@ -1,6 +1,7 @@
 """The figures as the manual's tables. What was not measured has no row."""
 
 from collections.abc import Iterator
+from math import isclose
 from pathlib import Path
 
 from .clock import Figures
@@ -36,8 +37,10 @@ def _name(figures: Figures) -> str:
 
 def _ratio(figures: Figures, reference: Figures | None, pattern: str) -> str:
     """Only of the same text, which one measurement made again with other options may not have had."""
-    is_comparable = reference and reference["words"] == figures["words"] and figures["seconds"] > 0
-    return format(reference["seconds"] / figures["seconds"], pattern) if reference and is_comparable else ""
+    # A sentence may end where there is no space, so the baseline can count a few more words.
+    if not (reference and isclose(reference["words"], figures["words"], rel_tol=0.01)):
+        return ""
+    return format(reference["seconds"] / figures["seconds"], pattern) if figures["seconds"] > 0 else ""
 
 
 def _rate(figures: Figures) -> str:

@@ -106,7 +106,7 @@ def test_a_share_is_only_of_the_same_text():
         return inputs | {"start_seconds": 4}
 
     table = report.report(
-        {"machine": benchmark._machine(), "pipe": figures(3), "ray": figures(4, (600, 7, 600))}
+        {"machine": benchmark._machine(), "pipe": figures(3), "ray": figures(4, (601, 7, 600))}
     )
     assert (
         "| `nlp.pipe`, words a second | 200 | 200 | 200 | 4.0 |\n| Ray, one actor | 75% |  | 75% | 4.0 |"
