@@ -41,7 +41,7 @@ def _with_following(first: Tensor, last: Tensor) -> Tensor:
     """Each row of `first` times that row of `last` and those after it, shape (rows, SPAN_LENGTHS - 1)."""
     # Whole blocks of rows times all that they reach are far quicker than a product for each row.
     size = SPAN_LENGTHS - 1
-    spare = -len(first) % size
+    spare = size - len(first) % size  # so that even no rows make a block
     blocks = pad(first, (0, 0, 0, spare)).unflatten(0, (-1, size))
     products = blocks @ pad(last, (0, 0, 0, spare + size)).unfold(0, 2 * size, size)
     steps = torch.arange(size, device=first.device)
