@@ -53,14 +53,14 @@ def trigger_targets(
                 length = (rows.sentence_of[first : last + 1] == rows.sentence_of[first]).sum()
                 spans[first, min(length, n_span_lengths) - 1] = True
     # A span may be a trigger of a type that the record leaves out, but hardly if it cuts into another.
-    spans_known = ~_any_in_span(~known.all(1), n_span_lengths) | _any_in_span(targets.any(1), n_span_lengths)
+    spans_known = ~_any_in_span(~known, n_span_lengths) | _any_in_span(targets, n_span_lengths)
     return numpy.hstack([targets, spans]), numpy.hstack([known | targets, spans_known])
 
 
 def _any_in_span(flags: NDArray, n_lengths: int) -> NDArray:
-    """For the spans that start at each row, shape (rows, n_lengths)."""
+    """Whether any label is flagged within the spans that start at each row, shape (rows, n_lengths)."""
     rows = numpy.minimum(numpy.arange(len(flags))[:, None] + numpy.arange(n_lengths), len(flags) - 1)
-    return numpy.logical_or.accumulate(flags[rows], axis=1)
+    return numpy.logical_or.accumulate(numpy.take(flags.any(axis=1), rows), axis=1)
 
 
 def events_from(
