@@ -201,7 +201,6 @@ commands:
         --dev "${vars.work}/real-news/dev.jsonl" --schema corpora/schemas/news-50.yaml
         --init "${vars.work}/en_rpee/start" --device ${vars.device} --output "${vars.work}/en_rpee/second" --resume
         --set components.rpee_arguments.model.second_reader_width=128 --set components.rpee_arguments.max_length=14
-        --set components.rpee_triggers.model.score_spans=false
         --set phases.epochs=2.2 --set phases.evaluations=2 --set training.batcher.negative_ratio=0.35
         --set "${vars.settings}"
       - >-

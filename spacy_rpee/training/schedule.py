@@ -32,7 +32,8 @@ def plan(nlp: Language, examples: Sequence[Example], epochs: float | None = None
     settings, phases = training_settings(nlp), phases_of(nlp)
     random.seed(settings["seed"])  # the count of batches varies a little with the batcher's draws
     per_epoch = sum(1 for _ in settings["batcher"](examples))
-    main_epochs = phases.epochs or _epochs_for(examples)
+    # Rare types lengthen the main phase, which must not shorten another that is stretched in proportion.
+    main_epochs = phases.epochs or (_FEWEST_EPOCHS if epochs else _epochs_for(examples))
     epochs = epochs or main_epochs
     if settings["max_epochs"] > 0:
         epochs = settings["max_epochs"] * min(1.0, epochs / main_epochs)

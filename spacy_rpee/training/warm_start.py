@@ -30,8 +30,10 @@ def shape_of(elder: Language) -> dict[str, Any]:
         if key.startswith(_SHAPING) and not isinstance(value, Mapping)
         if not any(part in f"{key}={value}" for part in ("@", "${", "reward_penalty", "tok2vec"))
     }
-    if any(pipe.head.module.n_span_lengths for pipe in components_of(elder, TriggerDetector)[:1]):
-        settings["components.rpee_triggers.model.score_spans"] = True
+    # The presets would add what the elder lacks, and an untrained span scorer vetoes all its triggers.
+    for pipe in components_of(elder, TriggerDetector)[:1]:
+        settings["components.rpee_triggers.model.score_spans"] = bool(pipe.head.module.n_span_lengths)
+    settings.setdefault("components.rpee_arguments.model.second_reader_width", 0)
     # What int8 costs was measured on the elder's weights, and these will change.
     settings[f"{ENCODER}.int8"] = False
     if settings.get(f"{ENCODER}.precision") == "int8":

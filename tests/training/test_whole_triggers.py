@@ -57,6 +57,13 @@ def test_init_and_a_student_keep_the_spans(trained, tiny, tmp_path):
     assert triggers_of(spacy.load(tmp_path / "small"))[0] == ["has yet to be sold"]
 
 
+def test_init_adds_no_untrained_spans_to_trained_triggers(tiny, tmp_path):
+    settings = {"training.max_steps": 1, "phases.sesa_epochs": 0}
+    spacy_rpee.train([WORD], tmp_path / "elder", dev=[WORD], preset="fast", encoder=tiny, settings=settings)
+    further = spacy_rpee.train([PHRASE] * 20, dev=[PHRASE], init=tmp_path / "elder", settings=settings)
+    assert not scores_spans(further)
+
+
 @pytest.mark.parametrize(
     "preset, n_phrases, n_words, expected",
     [("fast", 20, 20, True), ("fast", 19, 0, False), ("fast", 20, 120, False), ("paper", 20, 0, False)],
