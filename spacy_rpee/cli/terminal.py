@@ -161,5 +161,5 @@ class TrainingProgress(Observer):
 
     def evaluated(self, step: int, scores: dict[str, Any], is_best: bool) -> None:
         with self._lock:
-            self._line(self._losses, f"dev F1: {summary(scores, self._phase)}{'  (best)' if is_best else ''}")
+            self._line(self._losses, f"dev F1: {summary(scores, self._phase)}{'  (kept)' if is_best else ''}")
             self._losses, self._n_logged, self._is_evaluating = [], 0, False

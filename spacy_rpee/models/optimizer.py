@@ -29,6 +29,7 @@ class GroupedAdamW(Optimizer):
         self._decay, self._encoder_decay, self._max_norm = decay, encoder_decay, grad_clip
         self._steps_taken = 0
         self._rising_steps = warmup * self._total_steps
+        self.slows_down = bool(total_steps)
         self._by_module: dict[Hashable, torch.optim.AdamW] = {}
 
     @property

@@ -144,15 +144,24 @@ class Fitting:
         self.observer.evaluating()
         standing, scores = self._standing, self.evaluate()
         score = sum((scores.get(key) or 0) * share for key, share in self.phase.weights.items() if share)
-        can_choose = self.n_dev_events >= _EVENTS_TO_CHOOSE_A_STEP or self._settings["patience"]
-        if is_best := score >= standing.best_score or not can_choose:
-            standing.best_step, standing.best_score, standing.best_scores = standing.step, score, scores
+        if is_best := score >= standing.best_score - self._lucky_lead():
+            standing.best_step, standing.best_scores = standing.step, scores
+            standing.best_score = max(score, standing.best_score)
             self._learning.keep_as_best()
             if self.phase.publishes:
                 self.nlp.meta["performance"] = scores
                 if self.output.save_checkpoint(self.nlp):
                     self.observer.saved(self.output)
         self.observer.evaluated(standing.step, scores, is_best)
+
+    def _lucky_lead(self) -> float:
+        """How far an earlier step may lead on dev, and still yield to one that has settled at a lower rate."""
+        optimizer = self._settings["optimizer"]
+        if self._settings["patience"] or not (isinstance(optimizer, GroupedAdamW) and optimizer.slows_down):
+            return 0
+        if self.n_dev_events < _EVENTS_TO_CHOOSE_A_STEP:
+            return math.inf
+        return 0.5 / math.sqrt(self.n_dev_events)  # about one standard error of F1
 
     def _save(self) -> None:
         self._standing.widest_spreads = [watch.widest for watch in self._watches]

@@ -39,7 +39,7 @@ def test_there_is_a_line_each_minute_whatever_the_run_is_doing(monkeypatch, caps
         "Events 43/100  2.0 min  loss 2.667  about 19 min left in this phase",
         "Events 46/100  3.0 min  loss 1.000  about 18 min left in this phase",
         "Events 46/100  4.0 min  scoring dev data",
-        "Events 46/100  4.5 min  loss 1.833  dev F1: TC 50.0  (best)",
+        "Events 46/100  4.5 min  loss 1.833  dev F1: TC 50.0  (kept)",
         "Thresholds  5.5 min  still working",
         "Encoding 1/3  6.5 min  about 2 min left in this phase",
     ]

@@ -86,17 +86,26 @@ def test_patience_counts_from_the_best_step(train, monkeypatch):
     scores = iter([0.1, 0.5, 0.2, 0.6])
     monkeypatch.setattr(trainer, "evaluate", lambda *args, **kwargs: {"trig_c_f": next(scores)})
     _, messages = train("model", "phases.sesa_epochs=0", "training.eval_frequency=1", "training.patience=1")
-    steps = [(line.split()[1], "(best)" in line) for line in messages.splitlines() if "loss" in line]
+    steps = [(line.split()[1], "(kept)" in line) for line in messages.splitlines() if "loss" in line]
     assert steps == [("1/4", True), ("2/4", True), ("3/4", False)]
 
 
-@pytest.mark.parametrize("needed, kept", [(1, [True, True, False, False]), (100, [True] * 4)])
-def test_a_few_dev_events_do_not_choose_a_step(train, monkeypatch, needed, kept):
-    scores = iter([0.1, 0.5, 0.2, 0.3])
+@pytest.mark.parametrize(
+    "n_events, total_steps, kept",
+    [
+        (99, "null", [True, True, True, True]),
+        (100, "null", [True, True, True, False]),
+        (2500, "null", [True, True, False, False]),
+        (99, "0", [True, True, False, False]),
+    ],
+)
+def test_a_later_step_is_kept_unless_it_is_clearly_worse(train, monkeypatch, n_events, total_steps, kept):
+    scores = iter([0.1, 0.5, 0.44, 0.38])
     monkeypatch.setattr(trainer, "evaluate", lambda *args, **kwargs: {"trig_c_f": next(scores)})
-    monkeypatch.setattr(fitting, "_EVENTS_TO_CHOOSE_A_STEP", needed)
-    _, messages = train("model", "phases.sesa_epochs=0", "training.eval_frequency=1")
-    assert ["(best)" in line for line in messages.splitlines() if "loss" in line] == kept
+    monkeypatch.setattr(trainer, "Fitting", lambda *args: fitting.Fitting(*args[:5], n_events, *args[6:]))
+    rate = f"training.optimizer.total_steps={total_steps}"
+    _, messages = train("model", "phases.sesa_epochs=0", "training.eval_frequency=1", rate)
+    assert ["(kept)" in line for line in messages.splitlines() if "loss" in line] == kept
 
 
 @pytest.mark.parametrize("text, is_noticed", [("Rebels shelled the airport.", True), ("Fire", False)])
