@@ -155,7 +155,7 @@ class Fitting:
         self.observer.evaluated(standing.step, scores, is_best)
 
     def _lucky_lead(self) -> float:
-        """How far an earlier step may lead on dev, and still yield to one that has settled at a lower rate."""
+        """How far an earlier step may lead on dev, and still yield to one that settled at a lower rate."""
         optimizer = self._settings["optimizer"]
         if self._settings["patience"] or not (isinstance(optimizer, GroupedAdamW) and optimizer.slows_down):
             return 0
