@@ -29,12 +29,15 @@ class GroupedAdamW(Optimizer):
         self._decay, self._encoder_decay, self._max_norm = decay, encoder_decay, grad_clip
         self._steps_taken = 0
         self._rising_steps = warmup * self._total_steps
-        self.slows_down = bool(total_steps)
         self._by_module: dict[Hashable, torch.optim.AdamW] = {}
 
     @property
+    def slows_down(self) -> bool:
+        return bool(self._total_steps)
+
+    @property
     def rate(self) -> float:
-        if not self._total_steps:
+        if not self.slows_down:
             return self._peak_rate
         rising = (self._steps_taken + 1) / max(1.0, self._rising_steps)
         falling = (self._total_steps - self._steps_taken) / max(1.0, (1 - self._warmup) * self._total_steps)
